@@ -1,0 +1,135 @@
+package io.saring.schemas.block;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.base.Utf8;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** Builds a dictionary while values repeat, and a plain vector once they prove not to. */
+public final class BytesBuilder extends VectorBuilder {
+  private static final int SAMPLE = 1 << 14;
+  private static final int MAX_DISTINCT = 1 << 18;
+  private static final int NULL_ID = -1;
+
+  private @Nullable Interner interner = new Interner();
+
+  /** Per row: its id while interning, and its start in {@link #data} afterwards. */
+  private int[] places;
+
+  private int[] ends = new int[0];
+  private byte[] data = new byte[0];
+  private int dataSize;
+  private boolean sawMalformedText;
+
+  public BytesBuilder(int capacity) {
+    places = new int[capacity];
+  }
+
+  public void add(String text) {
+    byte[] bytes = text.getBytes(UTF_8);
+    add(bytes, 0, bytes.length);
+  }
+
+  /** Adds the bytes and tells whether they may be new, which is false only for a repeat. */
+  public boolean add(byte[] bytes, int from, int to) {
+    Interner distinct = interner;
+    if (distinct == null) {
+      append(bytes, from, to);
+      return true;
+    }
+    int known = distinct.size();
+    int id = distinct.intern(bytes, from, to);
+    addPlace(id);
+    if (id < known) {
+      return false;
+    }
+    if (id == MAX_DISTINCT || (id == SAMPLE && size - SAMPLE < SAMPLE / 32)) {
+      stopInterning(distinct);
+    }
+    return true;
+  }
+
+  /** Adds the bytes if they are well-formed UTF-8, and tells whether they were. */
+  public boolean addText(byte[] bytes, int from, int to) {
+    boolean unchecked = add(bytes, from, to) || sawMalformedText;
+    if (unchecked && !Utf8.isWellFormed(bytes, from, to - from)) {
+      sawMalformedText = true;
+      truncate(size - 1);
+      return false;
+    }
+    return true;
+  }
+
+  private void addPlace(int place) {
+    if (size == places.length) {
+      places = Arrays.copyOf(places, grown());
+    }
+    places[size++] = place;
+  }
+
+  private void append(byte[] bytes, int from, int to) {
+    int end = dataSize + to - from;
+    if (end > data.length) {
+      data = Arrays.copyOf(data, Math.max(end, 2 * data.length));
+    }
+    System.arraycopy(bytes, from, data, dataSize, to - from);
+    addPlace(dataSize);
+    if (ends.length < places.length) {
+      ends = Arrays.copyOf(ends, places.length);
+    }
+    ends[size - 1] = end;
+    dataSize = end;
+  }
+
+  private void stopInterning(Interner distinct) {
+    BytesVector values = distinct.values();
+    interner = null;
+    data = values.data();
+    dataSize = values.ends()[values.size() - 1];
+    ends = new int[places.length];
+    for (int row = 0; row < size; row++) {
+      int id = places[row];
+      places[row] = id == NULL_ID ? 0 : values.starts()[id];
+      ends[row] = id == NULL_ID ? 0 : values.ends()[id];
+    }
+  }
+
+  @Override
+  void addFiller() {
+    if (interner == null) {
+      append(data, 0, 0);
+    } else {
+      addPlace(NULL_ID);
+    }
+  }
+
+  @Override
+  void addValue(Vector source, int row) {
+    BytesVector bytes = (BytesVector) source;
+    add(bytes.data(), bytes.starts()[row], bytes.ends()[row]);
+  }
+
+  @Override
+  public Vector build() {
+    boolean[] nulls = nullFlags();
+    if (interner == null) {
+      return new BytesVector(size, data, places, ends, nulls);
+    }
+    DictionaryVector built =
+        new DictionaryVector(
+            size, places, nulls == null ? interner.values() : withNull(interner.values(), nulls));
+    // Malformed text lingers in the dictionary, where an expression would meet it.
+    return sawMalformedText ? built.flat() : built;
+  }
+
+  private BytesVector withNull(BytesVector values, boolean[] nullRows) {
+    int nullId = values.size();
+    for (int row = 0; row < size; row++) {
+      places[row] = nullRows[row] ? nullId : places[row];
+    }
+    boolean[] nulls = new boolean[nullId + 1];
+    nulls[nullId] = true;
+    return new BytesVector(nullId + 1, values.data(), values.starts(), values.ends(), nulls);
+  }
+}

@@ -1,0 +1,33 @@
+package io.saring.schemas.block;
+
+import java.util.Arrays;
+
+public final class LongBuilder extends VectorBuilder {
+  private long[] values;
+
+  public LongBuilder(int capacity) {
+    values = new long[capacity];
+  }
+
+  public void add(long value) {
+    if (size == values.length) {
+      values = Arrays.copyOf(values, grown());
+    }
+    values[size++] = value;
+  }
+
+  @Override
+  void addFiller() {
+    add(0);
+  }
+
+  @Override
+  void addValue(Vector source, int row) {
+    add(((LongVector) source).values()[row]);
+  }
+
+  @Override
+  public LongVector build() {
+    return new LongVector(size, values, nullFlags());
+  }
+}

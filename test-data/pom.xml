@@ -1,0 +1,21 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>io.saring</groupId>
+    <artifactId>saring</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+  </parent>
+
+  <artifactId>saring-test-data</artifactId>
+  <description>Runnable examples with their expected results, and the tests that run bin/saring.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.saring</groupId>
+      <artifactId>saring-runners</artifactId>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+</project>
