@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * How values are written.
  *
- * @param formats a column's {@code format} entries
+ * @param formats the patterns or words that the column declares
  * @param locale whose digit grouping, decimal mark and month names apply
  * @param zone where a time without an offset is placed
  * @param byPeople whether a point might group thousands, which it never does in JSON or SQL
