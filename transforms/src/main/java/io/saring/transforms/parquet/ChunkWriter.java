@@ -36,6 +36,7 @@ final class ChunkWriter {
     Encoding encoding =
         values.load(column.getPrimitiveType(), vector, entries.rows, entries.reached);
     file.startColumn(column, entries.size, CompressionCodecName.ZSTD);
+    compressor.startChunk();
     if (encoding == Encoding.RLE_DICTIONARY) {
       writeDictionary(values.dictionary(), file);
     }
