@@ -1,0 +1,102 @@
+package io.saring.schemas.expr;
+
+import io.saring.schemas.block.Block;
+import io.saring.schemas.block.DictionaryVector;
+import io.saring.schemas.block.Faults;
+import io.saring.schemas.block.Vector;
+import io.saring.schemas.type.Type;
+import java.io.Serializable;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A type-checked SQL scalar expression, as {@code docs/expressions.md} describes. One thread at a
+ * time may use an instance.
+ */
+public final class Expression implements Serializable {
+  private final String sql;
+  private final Scope scope;
+  private final List<Type> assignedTo;
+
+  /** Compiled again on first use after serialization, which keeps the serial form small. */
+  private transient Binder.@Nullable Bound bound;
+
+  private Expression(String sql, Scope scope, List<Type> assignedTo, Binder.Bound bound) {
+    this.sql = sql;
+    this.scope = scope;
+    this.assignedTo = assignedTo;
+    this.bound = bound;
+  }
+
+  /**
+   * Parses and checks an expression.
+   *
+   * @throws IllegalArgumentException with a message for the pipeline file's author
+   */
+  public static Expression compile(String sql, Scope scope) {
+    return new Expression(sql, scope, List.of(), Binder.bind(sql, scope));
+  }
+
+  /**
+   * The expression assigned to a column of the type. A row that would round or overflow is a fault.
+   *
+   * @throws IllegalArgumentException if no cast leads to the type
+   */
+  public Expression as(Type target) {
+    List<Type> targets = Stream.concat(assignedTo.stream(), Stream.of(target)).toList();
+    return new Expression(sql, scope, targets, assign(bound(), target));
+  }
+
+  public String sql() {
+    return sql;
+  }
+
+  public Type type() {
+    return bound().root().type();
+  }
+
+  /** The distinct indexes of the scope's columns that it reads, in order of appearance. */
+  public List<Integer> columns() {
+    return bound().columns();
+  }
+
+  /** Whether it is a bare column reference, with no cast to another type. */
+  public boolean isColumn() {
+    return bound().root() instanceof Node.Column;
+  }
+
+  /**
+   * The value for each row, possibly as a dictionary. A row that fails is null and has a message in
+   * {@code faults}. The block's columns follow the scope's; only {@link #columns} are touched.
+   */
+  public Vector evaluate(Block block, Faults faults) {
+    Node root = bound().root();
+    Node.Result result = root.evaluate(block.size(), block::column);
+    for (Failure failure : result.failures()) {
+      failure.report(faults);
+    }
+    Vector values = Vectors.stored(root.type(), result.values());
+    return root instanceof Node.Constant ? DictionaryVector.repeat(values, block.size()) : values;
+  }
+
+  @Override
+  public String toString() {
+    return sql;
+  }
+
+  private Binder.Bound bound() {
+    if (bound == null) {
+      Binder.Bound compiled = Binder.bind(sql, scope);
+      for (Type target : assignedTo) {
+        compiled = assign(compiled, target);
+      }
+      bound = compiled;
+    }
+    return bound;
+  }
+
+  private Binder.Bound assign(Binder.Bound value, Type target) {
+    return new Binder.Bound(Casts.cast(value.root(), target, scope.zone()), value.columns());
+  }
+}

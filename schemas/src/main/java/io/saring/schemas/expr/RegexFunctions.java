@@ -1,0 +1,172 @@
+package io.saring.schemas.expr;
+
+import com.google.re2j.Matcher;
+import com.google.re2j.Pattern;
+import com.google.re2j.PatternSyntaxException;
+import io.saring.schemas.text.Unfit;
+import io.saring.schemas.text.ValueText;
+import io.saring.schemas.type.Type;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Objects;
+
+/** The regexp functions. RE2 takes linear time, whatever the pattern and the text. */
+final class RegexFunctions {
+  /** RE2/J spells out each counted repeat and follows the result by recursion. */
+  static final int MAX_SIZE = 2_000;
+
+  private static final String PIECES =
+      "(?s)\\\\[pPx]\\{[^}]*\\}|\\\\.|\\[\\^?\\]?(?:\\\\.|[^\\]\\\\])*\\]|\\{(?:\\d+,)?(\\d{1,4}),?\\}|.";
+
+  private RegexFunctions() {}
+
+  static Node bind(Arguments arguments) {
+    return switch (arguments.name()) {
+      case "regexp_extract" ->
+          extract(arguments.taking(2, Type.STRING, Type.STRING, Type.LONG, Type.STRING));
+      case "regexp_replace" ->
+          replace(arguments.taking(3, Type.STRING, Type.STRING, Type.STRING, Type.STRING));
+      default -> test(arguments.taking(2, Type.STRING, Type.STRING, Type.STRING));
+    };
+  }
+
+  private static Node test(Arguments arguments) {
+    Matcher matcher = compile(arguments, options(arguments, 2, "cis")).matcher("");
+    boolean whole = arguments.name().equals("regexp_full_match");
+    return arguments.returning(
+        Type.BOOLEAN,
+        call ->
+            call.longs(
+                row -> {
+                  matcher.reset(call.text(0, row));
+                  return (whole ? matcher.matches() : matcher.find()) ? 1 : 0;
+                }));
+  }
+
+  private static Node extract(Arguments arguments) {
+    Matcher matcher = compile(arguments, options(arguments, 3, "cis")).matcher("");
+    long group = arguments.count() > 2 ? arguments.constantWhole(2, "group") : 0;
+    if (group < 0 || group > matcher.groupCount()) {
+      throw arguments.error(
+          "asks for group "
+              + group
+              + ", but its pattern has "
+              + matcher.groupCount()
+              + ". Put parentheses around the part to extract.");
+    }
+    return arguments.returning(
+        Type.STRING,
+        call ->
+            call.values(
+                row -> matcher.reset(call.text(0, row)).find() ? group(matcher, (int) group) : ""));
+  }
+
+  private static Node replace(Arguments arguments) {
+    String options = options(arguments, 3, "cisg");
+    Matcher matcher = compile(arguments, options).matcher("");
+    return arguments.returning(
+        Type.STRING,
+        call ->
+            call.values(
+                row ->
+                    replace(matcher, call.text(0, row), call.text(2, row), options.contains("g"))));
+  }
+
+  private static String replace(Matcher matcher, String text, String replacement, boolean all)
+      throws Unfit {
+    StringBuilder result = new StringBuilder();
+    matcher.reset(text);
+    int done = 0;
+    int lastEnd = -1;
+    for (int from = 0; from <= text.length() && (all || lastEnd < 0) && matcher.find(from); ) {
+      int end = matcher.end();
+      // RE2 skips an empty match that touches the match before it.
+      if (end != lastEnd) {
+        expand(replacement, matcher, result.append(text, done, matcher.start()));
+        TextFunctions.checkGrowth(text, result);
+        done = end;
+        lastEnd = end;
+      }
+      from =
+          end > matcher.start()
+              ? end
+              : end < text.length() ? text.offsetByCodePoints(end, 1) : end + 1;
+    }
+    return result.append(text, done, text.length()).toString();
+  }
+
+  private static void expand(String replacement, Matcher matcher, StringBuilder out) throws Unfit {
+    for (int at = 0; at < replacement.length(); at++) {
+      char c = replacement.charAt(at);
+      if (c != '\\') {
+        out.append(c);
+        continue;
+      }
+      char next = ++at < replacement.length() ? replacement.charAt(at) : ' ';
+      if (next != '\\' && (next < '0' || next > '0' + Math.min(9, matcher.groupCount()))) {
+        throw new Unfit("has a \\ in its replacement that no group's number or second \\ follows");
+      }
+      out.append(next == '\\' ? "\\" : group(matcher, next - '0'));
+    }
+  }
+
+  private static String group(Matcher matcher, int group) {
+    return Objects.requireNonNullElse(matcher.group(group), "");
+  }
+
+  private static String options(Arguments arguments, int index, String allowed) {
+    String options = arguments.count() > index ? arguments.constantText(index, "options") : "";
+    if (!options.chars().allMatch(option -> allowed.indexOf(option) >= 0)) {
+      throw arguments.error(
+          "does not know the options "
+              + ValueText.quote(options)
+              + ". Use letters from \""
+              + allowed
+              + "\".");
+    }
+    return options;
+  }
+
+  private static Pattern compile(Arguments arguments, String options) {
+    String pattern = arguments.constantText(1, "pattern");
+    String refusal = "cannot use the pattern " + ValueText.quote(pattern) + ": ";
+    if (pattern.length() > MAX_SIZE || expandedSize(pattern) > MAX_SIZE) {
+      throw arguments.error(
+          refusal
+              + "with its repeats spelled out it is longer than "
+              + MAX_SIZE
+              + ". Use * or +, and length.");
+    }
+    boolean anyCase = options.lastIndexOf('i') > options.lastIndexOf('c');
+    try {
+      return Pattern.compile(
+          pattern,
+          (anyCase ? Pattern.CASE_INSENSITIVE : 0) | (options.contains("s") ? Pattern.DOTALL : 0));
+    } catch (PatternSyntaxException e) {
+      throw arguments.error(
+          refusal
+              + e.getDescription()
+              + ". Use RE2 syntax, which has no lookaround or backreferences.");
+    }
+  }
+
+  private static long expandedSize(String pattern) {
+    Deque<Long> groupStarts = new ArrayDeque<>();
+    long size = 0;
+    long last = 0;
+    for (Matcher piece = Pattern.compile(PIECES).matcher(pattern);
+        size <= MAX_SIZE && piece.find(); ) {
+      String repeats = piece.group(1);
+      if (repeats != null) {
+        size += last * Math.max(0, Integer.parseInt(repeats) - 1);
+        continue;
+      }
+      if (piece.group().equals("(")) {
+        groupStarts.push(size);
+      }
+      size++;
+      last = piece.group().equals(")") && !groupStarts.isEmpty() ? size - groupStarts.pop() : 1;
+    }
+    return size;
+  }
+}
