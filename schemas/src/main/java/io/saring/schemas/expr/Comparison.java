@@ -29,8 +29,7 @@ final class Comparison {
           case ">" -> GREATER;
           case "<=" -> LESS | EQUAL;
           case ">=" -> GREATER | EQUAL;
-          case "<>", "!=" -> LESS | GREATER;
-          default -> throw arguments.error("is not supported. Use another operator.");
+          default -> LESS | GREATER;
         };
     return arguments
         .comparable()
@@ -92,7 +91,7 @@ final class Comparison {
   }
 
   /** 1 or 0, without a branch that unsorted data would mispredict. */
-  private static int isLess(long a, long b) {
+  static int isLess(long a, long b) {
     long difference = a - b;
     return (int) ((difference ^ ((a ^ b) & (difference ^ a))) >>> 63);
   }

@@ -5,8 +5,8 @@ import io.saring.schemas.text.ValueText;
 import io.saring.schemas.type.Kind;
 import io.saring.schemas.type.Type;
 import java.time.LocalDate;
-import java.time.LocalDateTime;
 import java.time.ZoneId;
+import java.time.ZonedDateTime;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -74,9 +74,11 @@ record Interval(String label, long months, long days, long micros) {
     if (type.kind() == Kind.TIMESTAMPTZ) {
       ZoneId place = Clocks.require(zone);
       return time -> {
-        LocalDateTime moved =
-            Clocks.zoned(type, time, place).toLocalDateTime().plusMonths(months).plusDays(days);
-        return Clocks.stored(type, moved.atZone(place).withLaterOffsetAtOverlap());
+        // In a repeated hour DuckDB takes the later offset after months, and keeps it after days.
+        ZonedDateTime start = Clocks.zoned(type, time, place);
+        ZonedDateTime moved =
+            months == 0 ? start : start.plusMonths(months).withLaterOffsetAtOverlap();
+        return Clocks.stored(type, moved.plusDays(days));
       };
     }
     DayCache shifts =

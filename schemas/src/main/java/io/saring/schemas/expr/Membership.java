@@ -5,7 +5,6 @@ import io.saring.schemas.block.Vector;
 import io.saring.schemas.block.VectorBuilder;
 import io.saring.schemas.type.Type;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntBinaryOperator;
 import java.util.stream.IntStream;
@@ -54,11 +53,7 @@ final class Membership {
 
   private static Vector search(Call call, Vector items) {
     if (call.operand(0) instanceof LongVector values && items instanceof LongVector longs) {
-      long[] out = new long[call.size()];
-      for (int row = 0; row < out.length; row++) {
-        out[row] = Arrays.binarySearch(longs.values(), values.values()[row]) >= 0 ? 1 : 0;
-      }
-      return new LongVector(out.length, out, call.nulls());
+      return new LongVector(call.size(), search(values.values(), call.size(), longs), call.nulls());
     }
     IntBinaryOperator order = Comparison.order(call.operand(0), items);
     int count = items.size();
@@ -77,5 +72,22 @@ final class Membership {
           }
           return 0;
         });
+  }
+
+  /** Halves without a branch, which unsorted data would mispredict half of the time. */
+  private static long[] search(long[] values, int size, LongVector items) {
+    long[] sorted = items.values();
+    long[] found = new long[size];
+    for (int row = 0; row < size; row++) {
+      long value = values[row];
+      int low = 0;
+      for (int left = items.size(); left > 1; left -= left >> 1) {
+        int half = left >> 1;
+        low += half & (Comparison.isLess(value, sorted[low + half]) - 1);
+      }
+      long difference = value ^ sorted[low];
+      found[row] = ~(difference | -difference) >>> 63;
+    }
+    return found;
   }
 }

@@ -6,6 +6,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.regex.Pattern;
 
 /**
  * An expression reduced to its operators and brackets. Each name, literal and type becomes a
@@ -13,6 +14,9 @@ import java.util.List;
  */
 final class Outline {
   static final int MAX_BRACKETS = 50;
+  private static final Pattern STARTS_OPERAND =
+      Pattern.compile("(f?\\d|\\(|cas[et]|try_cast|null|true|false).*");
+  private static final Pattern ENDS_OPERAND = Pattern.compile(".*([\\d)\\]']|end|null|true|false)");
 
   /** An open bracket or CASE, and for a function the leaf that names it. */
   private record Opening(String word, int leaf) {}
@@ -25,13 +29,14 @@ final class Outline {
   private final List<Integer> lineTokens = new ArrayList<>();
 
   private final StringBuilder text = new StringBuilder();
+  private boolean afterOperand;
 
   private Outline(String sql) {
     tokens = new Tokens(sql);
     while (!tokens.peek().isEmpty()) {
       lineTokens.add(tokens.taken());
       // Without the space, JSqlParser takes a line of just "/" for the end of a statement.
-      text.append(' ').append(next()).append('\n');
+      text.append(' ').append(inTurn(next())).append('\n');
     }
     if (!openings.isEmpty()) {
       throw unexpected(Integer.MAX_VALUE);
@@ -57,6 +62,23 @@ final class Outline {
   /** The error for a line of the text, counted from 1. */
   IllegalArgumentException unexpected(int line) {
     return tokens.unexpected(line <= lineTokens.size() ? lineTokens.get(line - 1) : tokens.taken());
+  }
+
+  /**
+   * Operands and operators must alternate, or JSqlParser finds another dialect's syntax in them.
+   */
+  private String inTurn(String piece) {
+    if (piece.equals("not")) {
+      return piece;
+    }
+    boolean fitsAnywhere =
+        piece.equals("+")
+            || piece.equals("-")
+            || piece.equals("distinct from")
+            || (piece.equals(")") && tokens.peek(-2).equals("(") && Tokens.isWord(tokens.peek(-3)));
+    require(fitsAnywhere || STARTS_OPERAND.matcher(piece).matches() != afterOperand, piece);
+    afterOperand = ENDS_OPERAND.matcher(piece).matches();
+    return piece;
   }
 
   private String next() {

@@ -38,7 +38,12 @@ class CompileErrorTest {
       qty BETWEEN 1 AND 2 = true  => add parentheses
       (qty, qty)                  => where one value belongs
       qty IN ()                   => where one value belongs
-      abs(*)                      => where one value belongs
+      abs(*)                      => unexpected "*"
+          qty (+) = 1                 => unexpected ")"
+          (qty) (+) = 1               => unexpected "("
+          NOT IN (1)                  => unexpected "IN"
+          abs(qty) email 'x'          => unexpected "email"
+          qty < = 1                   => unexpected "="
       qty +                       => ends too early
       CASE WHEN qty > 1 THEN 1    => ends too early
       email = 'a                  => the quote at character 9 is never closed
