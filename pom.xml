@@ -29,6 +29,8 @@
     <beam.version>2.70.0</beam.version>
     <hadoop.version>3.4.1</hadoop.version>
     <slf4j.version>2.0.16</slf4j.version>
+    <!-- The compiler stops at the first class with a warning; -Dwarnings=-g lists them all. -->
+    <warnings>-Werror</warnings>
     <!-- Arrays in records are buffers and vectors that nothing compares. -->
     <errorprone>-Xplugin:ErrorProne -Xep:ArrayRecordComponent:OFF</errorprone>
   </properties>
@@ -158,6 +160,17 @@
         <groupId>org.slf4j</groupId>
         <artifactId>slf4j-simple</artifactId>
         <version>${slf4j.version}</version>
+      </dependency>
+      <!-- Beam's versions, which a test library and an HTTP client would otherwise displace. -->
+      <dependency>
+        <groupId>net.bytebuddy</groupId>
+        <artifactId>byte-buddy</artifactId>
+        <version>1.17.7</version>
+      </dependency>
+      <dependency>
+        <groupId>commons-codec</groupId>
+        <artifactId>commons-codec</artifactId>
+        <version>1.17.0</version>
       </dependency>
       <dependency>
         <groupId>de.siegmar</groupId>
@@ -290,7 +303,7 @@
               <compilerArgs combine.children="append">
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
-                <arg>-Werror</arg>
+                <arg>${warnings}</arg>
               </compilerArgs>
               <annotationProcessorPaths>
                 <path>

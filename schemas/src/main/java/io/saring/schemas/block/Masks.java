@@ -17,7 +17,7 @@ public final class Masks {
     return taken;
   }
 
-  static int[] take(int[] values, int[] rows, int count) {
+  public static int[] take(int[] values, int[] rows, int count) {
     int[] taken = new int[count];
     for (int i = 0; i < count; i++) {
       taken[i] = values[rows[i]];

@@ -48,6 +48,11 @@ public final class Words {
     return (word - repeated) & ~word & HIGH_BITS;
   }
 
+  /** Marks bytes above nine. Only the lowest mark is reliable. */
+  public static long aboveNine(long word) {
+    return ((word + 0x7676767676767676L) | word) & HIGH_BITS;
+  }
+
   /** The position of the lowest mark, or 8 if there is none. */
   public static int first(long marks) {
     return Long.numberOfTrailingZeros(marks) >>> 3;

@@ -49,7 +49,7 @@ final class ExactNumberParser implements TextParser {
     if (length > 0 && length <= 8) {
       // Moved to the top of the word, the digits have leading zeros below them.
       long digits = (Words.prefix(text, from, length) ^ ZEROS) << ((8 - length) << 3);
-      if (((digits + 0x7676767676767676L | digits) & 0x8080808080808080L) == 0) {
+      if (Words.aboveNine(digits) == 0) {
         long value = eightDigits(digits);
         if (value < wholeLimit) {
           ((LongBuilder) out).add(value * powers[type.scale()]);

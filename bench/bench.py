@@ -1,0 +1,106 @@
+"""Times whole Saring processes beside DuckDB and Polars, checks every result, and prints the ratios."""
+import argparse
+import functools
+import os
+import pathlib
+import shutil
+import sys
+from collections.abc import Callable
+
+import duckdb
+import polars
+
+from harness import HERE, PEERS, SARING, Bench, Measure, check_curated, parquet_mib, timed
+
+MILLION = 1_000_000
+
+
+def report(title: str, times: dict[str, Measure], finding: str, met: bool | None) -> None:
+    print(f"\n{title}")
+    for name, measure in times.items():
+        print(f"  {name:<12}{measure.seconds:7.2f} s {measure.peak_mib:7.0f} MiB resident")
+    print(f"  {finding}{'' if met is None else ': met' if met else ': MISSED'}", flush=True)
+
+
+def beside_peers(bench: Bench, workload: pathlib.Path, ours: dict[str, Callable[[], Measure]]) -> tuple[dict[str, Measure], float]:
+    """All the times, and the seconds of the faster peer."""
+    times = bench.medians(ours | {name: functools.partial(bench.peer, name, workload) for name in PEERS})
+    bench.check_lake(workload)
+    for name in PEERS:
+        check_curated(workload, bench.folder / name / "curated")
+    return times, min(times[name].seconds for name in PEERS)
+
+
+def rebuild(bench: Bench, title: str, workload: pathlib.Path, target: float | None) -> None:
+    bench.first_run(workload)
+    times, peer = beside_peers(bench, workload, {"saring": lambda: bench.saring("rebuild", workload)})
+    ratio = peer / times["saring"].seconds
+    report(f"rebuild, {title}", times, f"{ratio:.2f}x the faster peer" + (f", target {target}x" if target else ""),
+           None if target is None else ratio >= target)
+    sizes = {name: parquet_mib(bench.folder / name / "curated") for name in ("lake", *PEERS)}
+    print(f"  curated Parquet: saring {sizes['lake']:.0f} MiB, " + ", ".join(f"{name} {sizes[name]:.0f} MiB" for name in PEERS))
+
+
+def run_large(bench: Bench) -> None:
+    workload = bench.orders(50 * MILLION, 150)
+
+    def land() -> Measure:
+        measure = timed([sys.executable, HERE / "land.py", workload / "orders", bench.folder / "landed"])
+        shutil.rmtree(bench.folder / "landed")
+        return measure
+
+    shutil.rmtree(bench.folder / "landed", ignore_errors=True)
+    times, peer = beside_peers(bench, workload, {"saring": lambda: bench.first_run(workload), "landing": land})
+    ratio = (times["landing"].seconds + peer) / times["saring"].seconds
+    report("run, 50M JSON Lines rows", times, f"{ratio:.2f}x landing plus the faster peer, target 1.5x", ratio >= 1.5)
+
+
+def run_small(bench: Bench) -> None:
+    workload = bench.orders(12_000, 30)
+    times, _ = beside_peers(bench, workload, {"saring": lambda: bench.first_run(workload),
+                                              "nothing new": lambda: bench.saring("run", workload)})
+    report("run, 12,000 rows in 30 files", times, "target under 2 s", times["saring"].seconds < 2)
+
+
+def one_file(bench: Bench) -> None:
+    many = bench.orders(50 * MILLION, 150)
+
+    def join(out: pathlib.Path) -> None:
+        (out / "orders").mkdir(parents=True)
+        with open(out / "orders" / "orders_2026-01-01.jsonl", "wb") as whole:
+            for part in sorted((many / "orders").iterdir()):
+                whole.write(part.read_bytes())
+        shutil.copy(many / "expected.json", out)
+
+    rebuild(bench, "50M JSON Lines rows in one file", bench.workload("one-file", join), None)
+
+
+CASES: dict[str, Callable[[Bench], None]] = {
+    "run-12k": run_small,
+    "rebuild-10m": lambda bench: rebuild(bench, "10M JSON Lines rows", bench.orders(10 * MILLION, 30), 1.0),
+    "rebuild-csv-10m": lambda bench: rebuild(bench, "10M CSV rows", bench.orders(10 * MILLION, 30, "csv"), None),
+    "rebuild-50m": lambda bench: rebuild(bench, "50M JSON Lines rows in 150 files", bench.orders(50 * MILLION, 150), 2.0),
+    "run-50m": run_large,
+    "one-file": one_file,
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="bin/bench", description=__doc__)
+    parser.add_argument("cases", nargs="*", metavar="CASE", help=f"any of {', '.join(CASES)}; all by default")
+    parser.add_argument("--dir", type=pathlib.Path, default=pathlib.Path.home() / ".cache" / "saring-bench",
+                        help="where workloads are kept; all of them need 35 GB")
+    parser.add_argument("--repeats", type=int, default=3, help="runs of each contender; the median counts")
+    args = parser.parse_args()
+    if unknown := set(args.cases) - set(CASES):
+        parser.error(f"unknown case {', '.join(unknown)}")
+    args.dir.mkdir(parents=True, exist_ok=True)
+    timed([SARING, "--help"])  # Builds, off the clock.
+    print(f"{os.cpu_count()} cores, DuckDB {duckdb.__version__}, Polars {polars.__version__}, "
+          f"Saring with a 1 GiB heap, median of {args.repeats}")
+    for name in args.cases or CASES:
+        CASES[name](Bench(args.dir.resolve(), args.repeats))
+
+
+if __name__ == "__main__":
+    main()

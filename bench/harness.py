@@ -1,0 +1,93 @@
+"""Makes workloads, and times and checks whole processes on them."""
+import dataclasses
+import json
+import os
+import pathlib
+import shutil
+import statistics
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Sequence
+
+import duckdb
+
+HERE = pathlib.Path(__file__).resolve().parent
+SARING = HERE.parent / "bin" / "saring"
+PEERS = ("duckdb", "polars")
+
+
+@dataclasses.dataclass(frozen=True)
+class Measure:
+    seconds: float
+    peak_mib: float
+
+
+def timed(command: Sequence[object], env: dict[str, str] | None = None) -> Measure:
+    """Runs a process to its end. What earlier work left unwritten is flushed first, off the clock."""
+    os.sync()
+    start = time.perf_counter()
+    process = subprocess.Popen([str(part) for part in command], env=os.environ | (env or {}), stdout=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    if status != 0:
+        sys.exit(f"failed: {' '.join(map(str, command))}")
+    return Measure(time.perf_counter() - start, usage.ru_maxrss / 1024)
+
+
+def parquet_mib(folder: pathlib.Path) -> float:
+    return sum(file.stat().st_size for file in folder.rglob("*.parquet")) / 2**20
+
+
+@dataclasses.dataclass(frozen=True)
+class Bench:
+    folder: pathlib.Path
+    repeats: int
+
+    @property
+    def lake(self) -> pathlib.Path:
+        return self.folder / "lake"
+
+    def orders(self, rows: int, days: int, form: str = "jsonl") -> pathlib.Path:
+        return self.workload(f"{form}-{rows}-{days}", lambda out: subprocess.run(
+            [sys.executable, HERE / "orders.py", out, "--rows", str(rows), "--days", str(days), "--format", form], check=True))
+
+    def workload(self, name: str, make: Callable[[pathlib.Path], object]) -> pathlib.Path:
+        """The workload of this name, which is made once and kept."""
+        out = self.folder / name
+        if not (out / "expected.json").exists():
+            print(f"making {out}", file=sys.stderr)
+            shutil.rmtree(out, ignore_errors=True)
+            make(out)
+        return out
+
+    def saring(self, command: str, workload: pathlib.Path, pipeline: pathlib.Path = HERE / "orders.yaml") -> Measure:
+        env = {"LAKE": str(self.lake), "WORKLOAD": str(workload), "SARING_OPTS": "-Xmx1g"}
+        return timed([SARING, command, pipeline], env)
+
+    def first_run(self, workload: pathlib.Path) -> Measure:
+        shutil.rmtree(self.lake, ignore_errors=True)
+        return self.saring("run", workload)
+
+    def peer(self, name: str, workload: pathlib.Path) -> Measure:
+        shutil.rmtree(self.folder / name, ignore_errors=True)
+        return timed([sys.executable, HERE / "peers.py", name, workload, self.folder / name])
+
+    def medians(self, contenders: dict[str, Callable[[], Measure]]) -> dict[str, Measure]:
+        """The contenders take turns, so that a slow spell of the machine falls on all of them."""
+        rounds = [{name: run() for name, run in contenders.items()} for _ in range(self.repeats)]
+        return {name: Measure(statistics.median(each[name].seconds for each in rounds),
+                              max(each[name].peak_mib for each in rounds)) for name in contenders}
+
+    def check_lake(self, workload: pathlib.Path) -> None:
+        check_curated(workload, self.lake / "curated")
+        expected = json.loads((workload / "expected.json").read_text())
+        want = sum(count for name, count in expected.items() if not name.startswith("valid"))
+        got = duckdb.sql(f"SELECT count(*) FROM '{self.lake}/quarantine/**/*.parquet'").fetchall()[0][0]
+        if got != want:
+            sys.exit(f"{workload}: {got} rows are quarantined, expected {want}")
+
+
+def check_curated(workload: pathlib.Path, curated: pathlib.Path) -> None:
+    done = subprocess.run([sys.executable, HERE / "peers.py", "check", workload, curated], capture_output=True, text=True)
+    if done.returncode != 0:
+        sys.exit(f"{curated} is wrong: {done.stdout}{done.stderr}")

@@ -1,0 +1,148 @@
+package io.saring.pipeline.config;
+
+import io.saring.schemas.contract.Column;
+import io.saring.schemas.contract.Contract;
+import io.saring.schemas.contract.Origin;
+import io.saring.schemas.contract.PartitionKey;
+import io.saring.schemas.contract.Provenance;
+import io.saring.schemas.contract.Rule;
+import io.saring.schemas.expr.Expression;
+import io.saring.schemas.expr.Scope;
+import io.saring.schemas.type.Field;
+import io.saring.transforms.format.Defaults;
+import java.time.ZoneId;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads {@code contract} and {@code partition}, and type-checks every expression. */
+final class ContractReader {
+  private final Section root;
+  private final Section contract;
+  private final @Nullable ZoneId zone;
+  private final List<ColumnSpec> specs;
+  private final Scope scope;
+
+  ContractReader(Section root, @Nullable ZoneId zone) {
+    this.root = root;
+    this.zone = zone;
+    contract = root.get("contract").section("columns", "skip", "rules");
+    specs = contract.get("columns").members().stream().map(ColumnSpec::read).toList();
+    checkNames();
+    scope = Contract.scope(specs.stream().map(ColumnSpec::field).toList(), zone);
+  }
+
+  Contract read() {
+    List<Column> columns = IntStream.range(0, specs.size()).mapToObj(this::column).toList();
+    refuseChainedValues(columns);
+    if (columns.stream().allMatch(Column::isDerived)) {
+      throw contract
+          .self()
+          .error("the contract needs at least one column that is read from the input.");
+    }
+    Contract read =
+        new Contract(
+            columns,
+            contract
+                .find("skip")
+                .map(skip -> skip.as(sql -> Rule.requireCondition(compile(sql))))
+                .orElse(null),
+            contract.membersOf("rules").stream()
+                .map(rule -> rule.as(sql -> new Rule(rule.name(), compile(sql))))
+                .toList(),
+            root.membersOf("partition").stream().map(this::partitionKey).toList(),
+            zone);
+    if (read.fileColumns().length == 0) {
+      throw root.get("partition")
+          .error(
+              "every column is a partition, which leaves the files nothing to hold. Give one partition another name.");
+    }
+    return read;
+  }
+
+  private void checkNames() {
+    Set<String> taken =
+        Provenance.FIELDS.stream().map(Field::name).collect(Collectors.toCollection(HashSet::new));
+    for (ColumnSpec spec : specs) {
+      String name = spec.field().name();
+      if (name.isBlank() || !taken.add(name.toLowerCase(Locale.ROOT))) {
+        throw spec.place()
+            .error(
+                "the name \""
+                    + name
+                    + "\" is empty, reserved, or differs from another only in case. Rename the column, and name its field with from.");
+      }
+    }
+  }
+
+  private Column column(int index) {
+    ColumnSpec spec = specs.get(index);
+    Field field = spec.field();
+    Expression value =
+        spec.value() == null ? null : spec.value().as(sql -> compile(sql).as(field.type()));
+    boolean derived = value != null && !value.columns().contains(index);
+    if (derived
+        && (!spec.from().isEmpty() || spec.defaultText() != null || !spec.formats().isEmpty())) {
+      throw spec.place()
+          .error(
+              "the value of "
+                  + field.name()
+                  + " does not name it, so its from, format and default would do nothing. Remove them, or use "
+                  + field.name()
+                  + " in the value.");
+    }
+    List<Origin> from =
+        derived || !spec.from().isEmpty() ? spec.from() : List.of(Origin.named(field.name()));
+    Column column =
+        new Column(field, from, spec.formats(), spec.defaultText(), value, spec.deprecated());
+    spec.place().at(() -> Defaults.of(column, zone));
+    return column;
+  }
+
+  /** A value sees the columns as parsed, where a derived one would always be null. */
+  private void refuseChainedValues(List<Column> columns) {
+    for (int i = 0; i < columns.size(); i++) {
+      Expression value = columns.get(i).value();
+      for (int input : value == null ? List.<Integer>of() : value.columns()) {
+        if (input < columns.size() && columns.get(input).isDerived()) {
+          throw specs
+              .get(i)
+              .place()
+              .error(
+                  "a value sees the columns as parsed, and "
+                      + columns.get(input).name()
+                      + " is derived. Repeat its expression here.");
+        }
+      }
+    }
+  }
+
+  private PartitionKey partitionKey(Setting setting) {
+    Expression value = setting.as(this::compile);
+    for (int i = 0; i < specs.size(); i++) {
+      String column = specs.get(i).field().name();
+      if (column.equalsIgnoreCase(setting.name())) {
+        if (!column.equals(setting.name()) || !value.isColumn() || value.columns().get(0) != i) {
+          throw setting.error(
+              "the partition would hide the column "
+                  + column
+                  + ". Give it another name, or write "
+                  + column
+                  + ": "
+                  + column
+                  + ".");
+        }
+        return setting.at(() -> new PartitionKey(column, value, true));
+      }
+    }
+    return setting.at(() -> new PartitionKey(setting.name(), value, false));
+  }
+
+  private Expression compile(String sql) {
+    return Expression.compile(sql, scope);
+  }
+}

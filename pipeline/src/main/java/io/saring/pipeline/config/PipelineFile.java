@@ -1,0 +1,112 @@
+package io.saring.pipeline.config;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.hash.Hashing;
+import io.saring.schemas.contract.Contract;
+import io.saring.schemas.type.Names;
+import io.saring.transforms.format.ReadOptions;
+import io.saring.transforms.source.files.FileSource;
+import io.saring.transforms.store.Lake;
+import io.saring.transforms.store.LocalStore;
+import io.saring.transforms.store.Store;
+import io.saring.transforms.table.MaxRejects;
+import io.saring.transforms.table.Policy;
+import java.math.BigDecimal;
+import java.nio.file.Path;
+import java.time.DateTimeException;
+import java.time.ZoneId;
+import java.util.Map;
+import java.util.TreeSet;
+import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** A pipeline file, checked: whatever is wrong with it shows before any data is read. */
+public record PipelineFile(
+    Lake lake, FileSource source, ReadOptions options, Contract contract, MaxRejects maxRejects) {
+  private static final Pattern SHARE_OR_COUNT =
+      Pattern.compile("(\\d+(?:\\.\\d+)?) ?%|(\\d+)|(0?\\.\\d+)");
+
+  public static PipelineFile read(Path path, Map<String, String> environment) {
+    Path home = requireNonNull(path.toAbsolutePath().normalize().getParent());
+    Section root =
+        YamlFile.read(path, environment)
+            .root("the pipeline file")
+            .section("name", "lake", "source", "contract", "partition", "timezone", "max_rejects");
+    Store store =
+        new LocalStore(
+            root.find("lake")
+                .map(lake -> lake.as(text -> SourceReader.localPath(home, text)))
+                .orElse(home.resolve("lake")));
+    Lake lake = new Lake(store, root.get("name").as(PipelineFile::name));
+    SourceReader source = new SourceReader(root.get("source"), home);
+    ZoneId zone = root.find("timezone").map(setting -> setting.as(PipelineFile::zone)).orElse(null);
+    ReadOptions options = source.options();
+    return new PipelineFile(
+        lake,
+        source.files(),
+        options,
+        new ContractReader(root, zone).read(),
+        root.find("max_rejects")
+            .map(setting -> setting.as(PipelineFile::maxRejects))
+            .orElse(MaxRejects.DEFAULT));
+  }
+
+  public Policy policy() {
+    String rules =
+        Hashing.sha256()
+            .hashString(contract.meaning() + "\n" + options.meaning(), UTF_8)
+            .toString();
+    return new Policy(contract, rules.substring(0, 16), maxRejects, source.onChange());
+  }
+
+  /** The same pipeline on a store that stands in front of its lake. */
+  public PipelineFile through(UnaryOperator<Store> wrapper) {
+    return new PipelineFile(
+        new Lake(wrapper.apply(lake.store()), lake.name()), source, options, contract, maxRejects);
+  }
+
+  private static String name(String text) {
+    if (!text.matches("[\\p{L}\\p{N}][\\p{L}\\p{N}_.-]{0,63}")) {
+      throw new IllegalArgumentException(
+          "\""
+              + text
+              + "\" cannot name a folder of the lake. Start with a letter, and use at most 64 letters, digits, _ . and -.");
+    }
+    return text;
+  }
+
+  private static ZoneId zone(String text) {
+    try {
+      return ZoneId.of(text);
+    } catch (DateTimeException e) {
+      throw new IllegalArgumentException(
+          "unknown zone \""
+              + text
+              + "\". Use a name such as Asia/Jakarta, UTC or +07:00. "
+              + Names.suggest(text, new TreeSet<>(ZoneId.getAvailableZoneIds()))
+                  .replaceFirst("Use one of.*", ""),
+          e);
+    }
+  }
+
+  private static MaxRejects maxRejects(String text) {
+    Matcher form = SHARE_OR_COUNT.matcher(text);
+    if (form.matches()) {
+      if (form.group(2) != null) {
+        return new MaxRejects(new BigDecimal(text), false);
+      }
+      BigDecimal percent =
+          form.group(1) != null
+              ? new BigDecimal(form.group(1))
+              : new BigDecimal(text).movePointRight(2);
+      if (percent.doubleValue() <= 100) {
+        return new MaxRejects(percent, true);
+      }
+    }
+    throw new IllegalArgumentException(
+        "\"" + text + "\" is neither a share up to 100%, such as 5%, nor a count, such as 1000.");
+  }
+}

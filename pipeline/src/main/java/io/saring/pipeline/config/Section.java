@@ -1,0 +1,25 @@
+package io.saring.pipeline.config;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** A map of settings with known keys. */
+record Section(Setting self, Map<String, Setting> members) {
+  Optional<Setting> find(String key) {
+    return Optional.ofNullable(members.get(key));
+  }
+
+  Setting get(String key) {
+    return find(key).orElseThrow(() -> self.error(self.name() + " needs \"" + key + "\"."));
+  }
+
+  boolean flag(String key, boolean otherwise) {
+    return find(key).map(Setting::flag).orElse(otherwise);
+  }
+
+  /** The members of an optional map. */
+  List<Setting> membersOf(String key) {
+    return find(key).map(Setting::members).orElse(List.of());
+  }
+}

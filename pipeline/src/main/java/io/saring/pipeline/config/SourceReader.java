@@ -1,0 +1,165 @@
+package io.saring.pipeline.config;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import io.saring.schemas.type.Names;
+import io.saring.transforms.format.Format;
+import io.saring.transforms.format.ReadOptions;
+import io.saring.transforms.source.files.FileSource;
+import io.saring.transforms.source.files.Glob;
+import io.saring.transforms.source.files.OnChange;
+import io.saring.transforms.source.files.Readiness;
+import io.saring.transforms.store.LocalStore;
+import java.nio.charset.Charset;
+import java.nio.file.Path;
+import java.text.DecimalFormatSymbols;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Reads the {@code source} section. */
+final class SourceReader {
+  private final Section source;
+  private final Path home;
+
+  SourceReader(Setting setting, Path home) {
+    this.home = home;
+    source =
+        setting.section(
+            "files",
+            "format",
+            "encoding",
+            "separator",
+            "header",
+            "nulls",
+            "ragged",
+            "locale",
+            "ready",
+            "on_change");
+  }
+
+  static Path localPath(Path home, String text) {
+    if (text.matches("[A-Za-z][\\w+.-]*://.*")) {
+      throw new IllegalArgumentException(
+          "this version reads and writes local folders only. Give a path.");
+    }
+    return (text.startsWith("~/")
+            ? Path.of(System.getProperty("user.home"), text.substring(2))
+            : home.resolve(text))
+        .normalize();
+  }
+
+  FileSource files() {
+    Setting files = source.get("files");
+    Glob glob = files.as(Glob::new);
+    Path folder = files.at(() -> localPath(home, glob.folder()));
+    // The ledger must know a file again when the project moves, however the glob is spelled.
+    boolean movesWithHome = folder.startsWith(home) || glob.folder().startsWith("../");
+    String prefix = (movesWithHome ? home.relativize(folder) : folder).toString();
+    return new FileSource(
+        glob,
+        new LocalStore(folder),
+        prefix.isEmpty() ? "" : prefix + "/",
+        source
+            .find("ready")
+            .map(ready -> ready.as(SourceReader::readiness))
+            .orElse(Readiness.AT_ONCE),
+        source.find("on_change").map(choice -> choice.choice(OnChange.class)).orElse(null));
+  }
+
+  ReadOptions options() {
+    Format format = source.find("format").map(choice -> choice.choice(Format.class)).orElse(null);
+    String glob = source.get("files").text();
+    if (format == null
+        && glob.matches(".*\\.\\w+")
+        && !glob.matches(".*\\*\\.(gz|zst)")
+        && Format.ofFile(glob).isEmpty()) {
+      throw source
+          .get("files")
+          .error(
+              "the ending of \""
+                  + glob
+                  + "\" does not give its format. Set source.format to one of: "
+                  + Stream.of(Format.values())
+                      .map(each -> each.name().toLowerCase(Locale.ROOT))
+                      .collect(joining(", "))
+                  + ".");
+    }
+    return new ReadOptions(
+        format,
+        source
+            .find("encoding")
+            .map(setting -> setting.as(SourceReader::encoding))
+            .orElse(UTF_8.name()),
+        source.find("separator").map(setting -> setting.as(SourceReader::separator)).orElse(null),
+        source.flag("header", true),
+        source.find("nulls").map(Setting::texts).orElse(List.of()),
+        source.flag("ragged", false),
+        source.find("locale").map(setting -> setting.as(SourceReader::locale)).orElse(null));
+  }
+
+  private static Readiness readiness(String text) {
+    if (text.matches("[._][^/]+")) {
+      return new Readiness(Duration.ZERO, text);
+    }
+    if (!text.matches("\\d.*")) {
+      throw new IllegalArgumentException(
+          "\""
+              + text
+              + "\" is neither a quiet period, such as 5m, nor a marker's ending, such as .done.");
+    }
+    return new Readiness(Durations.parse(text), "");
+  }
+
+  private static String encoding(String text) {
+    try {
+      return Charset.forName(text).name();
+    } catch (IllegalArgumentException e) {
+      throw new IllegalArgumentException(
+          "unknown encoding \""
+              + text
+              + "\". "
+              + Names.suggest(
+                  text,
+                  List.of(
+                      "UTF-8",
+                      "UTF-16LE",
+                      "UTF-16BE",
+                      "windows-1252",
+                      "ISO-8859-1",
+                      "Shift_JIS",
+                      "GBK")),
+          e);
+    }
+  }
+
+  private static char separator(String text) {
+    String written = text.equalsIgnoreCase("tab") || text.equals("\\t") ? "\t" : text;
+    if (!written.matches("[\\p{ASCII}&&[^\"\r\n]]")) {
+      throw new IllegalArgumentException(
+          "a separator is one ASCII character other than a quote, such as \";\", or the word tab.");
+    }
+    return written.charAt(0);
+  }
+
+  private static Locale locale(String text) {
+    Locale locale = Locale.forLanguageTag(text.replace('_', '-'));
+    boolean countryExists =
+        locale.getCountry().length() != 2
+            || List.of(Locale.getISOCountries()).contains(locale.getCountry());
+    // An unknown language would silently get English numbers.
+    if (!countryExists
+        || !Set.of(DecimalFormatSymbols.getAvailableLocales())
+            .contains(new Locale(locale.getLanguage()))
+        || locale.getLanguage().isEmpty()) {
+      throw new IllegalArgumentException(
+          "unknown locale \""
+              + text
+              + "\". Give a language and a country, such as id-ID, de-DE or en-US.");
+    }
+    return locale;
+  }
+}

@@ -1,0 +1,102 @@
+package io.saring.pipeline.run;
+
+import static java.util.Objects.requireNonNull;
+
+import io.saring.pipeline.config.PipelineFile;
+import io.saring.pipeline.graph.Graph;
+import io.saring.transforms.ledger.Delivery;
+import io.saring.transforms.source.Fetch;
+import io.saring.transforms.source.Notice;
+import io.saring.transforms.stage.Job;
+import io.saring.transforms.stage.Landing;
+import io.saring.transforms.stage.LocalGauge;
+import io.saring.transforms.stage.Receipt;
+import io.saring.transforms.stage.Slice;
+import io.saring.transforms.store.Staging;
+import io.saring.transforms.table.Draft;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.beam.sdk.Pipeline;
+import org.apache.beam.sdk.PipelineResult;
+
+/** Runs the graph over some input, as many times as it takes to read all of it, into a draft. */
+record Passes(PipelineFile pipeline, Runner runner, Progress progress) {
+  /** Lands and reads the fetches, reads the stored deliveries, and returns what could not land. */
+  List<Notice> read(Draft draft, List<Fetch> fetches, List<Delivery> stored) throws IOException {
+    if (fetches.isEmpty() && stored.isEmpty()) {
+      return List.of();
+    }
+    Staging staging = draft.staging();
+    long toLand = fetches.stream().mapToLong(fetch -> fetch.file().size()).sum();
+    long toRead = toLand + stored.stream().mapToLong(Delivery::size).sum();
+    progress.expect(toLand + toRead);
+    Job job =
+        new Job(
+            staging,
+            pipeline.contract(),
+            pipeline.options(),
+            draft.number(),
+            runner.sliceBytesFor(toRead));
+    try (LocalGauge gauge = LocalGauge.open(staging, progress::advance)) {
+      List<Receipt> latest = pass(job, gauge, fetches, stored.stream().map(draft::slice).toList());
+      List<Landing> landings = fetches.isEmpty() ? List.of() : Landing.in(staging);
+      if (landings.size() != fetches.size()) {
+        throw new IOException(
+            "the runner reported success but landed "
+                + landings.size()
+                + " of "
+                + fetches.size()
+                + " files. Nothing was published; run again.");
+      }
+      landings.forEach(draft::land);
+      List<Receipt> receipts = new ArrayList<>(latest);
+      for (List<Slice> left = leftOver(draft, latest);
+          !left.isEmpty();
+          left = leftOver(draft, latest)) {
+        latest = pass(job, gauge, List.of(), left);
+        receipts.addAll(latest);
+      }
+      Map<Long, List<Receipt>> byDelivery =
+          receipts.stream().collect(Collectors.groupingBy(Receipt::delivery));
+      String rules = pipeline.policy().rules();
+      for (Delivery delivery :
+          Stream.concat(
+                  stored.stream(),
+                  landings.stream().map(Landing::delivery).filter(Objects::nonNull))
+              .toList()) {
+        draft.read(delivery.id(), byDelivery.getOrDefault(delivery.id(), List.of()), rules);
+      }
+      return landings.stream().map(Landing::notice).filter(Objects::nonNull).toList();
+    }
+  }
+
+  private List<Receipt> pass(Job job, LocalGauge gauge, List<Fetch> fetches, List<Slice> slices)
+      throws IOException {
+    gauge.allow(runner.outputPerPass());
+    Pipeline graph = Pipeline.create(runner.options().get());
+    Graph.build(graph, job, fetches, slices);
+    runner.tuning().accept(graph);
+    PipelineResult.State end = graph.run().waitUntilFinish();
+    if (end != PipelineResult.State.DONE) {
+      throw new IOException(
+          "the runner ended in the state " + end + ". Nothing was published; run again.");
+    }
+    return Receipt.collect(job.staging());
+  }
+
+  private static List<Slice> leftOver(Draft draft, List<Receipt> receipts) {
+    return receipts.stream()
+        .filter(receipt -> receipt.rest() != null)
+        .map(
+            receipt ->
+                draft
+                    .slice(draft.entry(receipt.delivery()).delivery())
+                    .part(requireNonNull(receipt.rest())))
+        .toList();
+  }
+}

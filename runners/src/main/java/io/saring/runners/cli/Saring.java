@@ -1,0 +1,70 @@
+package io.saring.runners.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.PrintWriter;
+import java.time.LocalDate;
+import java.time.format.DateTimeParseException;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ScopeType;
+
+/** The command line. */
+@Command(
+    name = "saring",
+    description =
+        "Keeps every byte in raw, checks each row against a contract, and writes Parquet.",
+    synopsisSubcommandLabel = "COMMAND",
+    subcommands = {
+      RunCommand.class,
+      RebuildCommand.class,
+      AcceptCommand.class,
+      RetractCommand.class
+    },
+    exitCodeListHeading = "%nExit codes:%n",
+    exitCodeList = {
+      "0:Done. Quarantined rows are normal.",
+      "1:Something needs attention, such as a held file.",
+      "2:Wrong usage or pipeline file.",
+      "3:A source, the store or the runner failed."
+    })
+public final class Saring {
+  @Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      scope = ScopeType.INHERIT,
+      description = "Show this help.")
+  boolean help;
+
+  public static void main(String[] arguments) {
+    System.exit(
+        execute(
+            arguments,
+            new PrintWriter(System.out, true, UTF_8),
+            new PrintWriter(System.err, true, UTF_8)));
+  }
+
+  /** Runs one command and returns its exit code. */
+  public static int execute(String[] arguments, PrintWriter out, PrintWriter err) {
+    int code =
+        new CommandLine(new Saring())
+            .setOut(out)
+            .setErr(err)
+            .setExpandAtFiles(false)
+            .setCaseInsensitiveEnumValuesAllowed(true)
+            .registerConverter(LocalDate.class, Saring::date)
+            .execute(arguments);
+    out.flush();
+    return code;
+  }
+
+  private static LocalDate date(String text) {
+    try {
+      return LocalDate.parse(text);
+    } catch (DateTimeParseException e) {
+      throw new CommandLine.TypeConversionException(
+          "\"" + text + "\" is not a date such as 2026-01-15");
+    }
+  }
+}

@@ -1,0 +1,182 @@
+package io.saring.schemas.check;
+
+import static java.util.Objects.requireNonNull;
+
+import io.saring.schemas.block.Block;
+import io.saring.schemas.block.Faults;
+import io.saring.schemas.block.Vector;
+import io.saring.schemas.contract.Column;
+import io.saring.schemas.contract.Contract;
+import io.saring.schemas.contract.PartitionKey;
+import io.saring.schemas.contract.Provenance;
+import io.saring.schemas.contract.Rule;
+import io.saring.schemas.expr.Expression;
+import io.saring.schemas.text.ValueText;
+import io.saring.schemas.type.Field;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.StringJoiner;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Holds one block to the contract, column by column. */
+public final class Validator {
+  private final Contract contract;
+  private final List<Field> visible;
+  private final Parsed parsed;
+  private final List<Check> checks = new ArrayList<>();
+
+  /** For each column, the rows whose stored value could not be worked out. */
+  private final List<BitSet> unknown = new ArrayList<>();
+
+  private Validator(Contract contract, Parsed parsed) {
+    this.contract = contract;
+    this.visible = Contract.scope(contract.fields(), contract.zone()).columns();
+    this.parsed = parsed;
+  }
+
+  public static Checked check(Contract contract, Parsed parsed, Provenance provenance) {
+    return new Validator(contract, parsed).run(provenance);
+  }
+
+  private Checked run(Provenance provenance) {
+    int size = parsed.block().size();
+    Block stored =
+        storeValues(
+            new Block(
+                size,
+                Stream.concat(parsed.block().columns().stream(), provenance.vectors(size).stream())
+                    .toList()));
+    BitSet skipped = skip(stored);
+    contract.rules().forEach(rule -> apply(rule, stored));
+    Partitioner partitioner = new Partitioner(size);
+    for (PartitionKey key : contract.partition()) {
+      Faults faults = new Faults();
+      partitioner.divide(key, key.value().evaluate(stored, faults), faults);
+      addFaults(Rule.TYPE, "partition " + key.name(), key.value(), faults, stored);
+    }
+
+    BitSet rejected = (BitSet) parsed.malformed().rows().clone();
+    checks.forEach(check -> rejected.or(check.failed()));
+    rejected.andNot(skipped);
+    List<Reject> rejects = rejected.stream().mapToObj(this::reject).toList();
+    rejected.or(skipped);
+    return new Checked(stored, partitioner.without(rejected), rejects, skipped);
+  }
+
+  private Block storeValues(Block asParsed) {
+    List<Vector> stored = new ArrayList<>(asParsed.columns());
+    List<BitSet> unparsed = parsed.typeFaults().stream().map(Faults::rows).toList();
+    for (int i = 0; i < contract.columns().size(); i++) {
+      Column column = contract.columns().get(i);
+      Faults typeFaults = parsed.typeFaults().get(i);
+      checks.add(new Check(Rule.TYPE, column.name(), typeFaults.rows(), typeFaults::message));
+      BitSet unknownRows = typeFaults.rows();
+      Expression value = column.value();
+      if (value != null) {
+        Faults faults = new Faults();
+        stored.set(i, value.evaluate(asParsed, faults));
+        unknownRows = anyInput(value, unparsed);
+        checks.add(
+            new Check(
+                Rule.TYPE,
+                column.name(),
+                minus(faults.rows(), unknownRows),
+                row -> column.name() + ": " + faults.message(row)));
+        unknownRows.or(faults.rows());
+      }
+      unknown.add(unknownRows);
+      if (!column.field().nullable()) {
+        String reason = column.name() + " is required but has no value";
+        checks.add(
+            new Check(
+                Rule.REQUIRED,
+                column.name(),
+                minus(Truth.nullRows(stored.get(i)), unknownRows),
+                row -> reason));
+      }
+    }
+    return new Block(asParsed.size(), stored);
+  }
+
+  private BitSet skip(Block stored) {
+    Expression skip = contract.skip();
+    if (skip == null) {
+      return new BitSet();
+    }
+    Faults faults = new Faults();
+    // An unreadable value is null by now, and "x IS NULL" must not drop its row without a trace.
+    BitSet skipped =
+        minus(Truth.rowsThatAre(true, skip.evaluate(stored, faults)), anyInput(skip, unknown));
+    skipped.andNot(parsed.malformed().rows());
+    addFaults(Rule.TYPE, "skip", skip, faults, stored);
+    return skipped;
+  }
+
+  private void apply(Rule rule, Block stored) {
+    Faults faults = new Faults();
+    Expression check = rule.check();
+    BitSet failed =
+        minus(Truth.rowsThatAre(false, check.evaluate(stored, faults)), anyInput(check, unknown));
+    String lead = rule.name() + ": " + check.sql() + " is false";
+    checks.add(
+        new Check(
+            rule.name(), firstColumn(check), failed, row -> withInputs(lead, check, stored, row)));
+    addFaults(rule.name(), rule.name(), check, faults, stored);
+  }
+
+  private void addFaults(
+      String rule, String label, Expression expression, Faults faults, Block stored) {
+    checks.add(
+        new Check(
+            rule,
+            firstColumn(expression),
+            minus(faults.rows(), anyInput(expression, unknown)),
+            row -> withInputs(label + ": " + faults.message(row), expression, stored, row)));
+  }
+
+  private @Nullable String firstColumn(Expression expression) {
+    return expression.columns().isEmpty() ? null : visible.get(expression.columns().get(0)).name();
+  }
+
+  private String withInputs(String lead, Expression expression, Block stored, int row) {
+    StringJoiner reason = new StringJoiner(", ", lead + " (", ")").setEmptyValue(lead);
+    for (int input : expression.columns()) {
+      Field field = visible.get(input);
+      reason.add(
+          field.name() + " = " + ValueText.describe(field.type(), stored.column(input), row));
+    }
+    return reason.toString();
+  }
+
+  private Reject reject(int row) {
+    if (parsed.malformed().has(row)) {
+      return new Reject(row, Rule.MALFORMED, null, parsed.malformed().message(row));
+    }
+    Check first = null;
+    StringJoiner reasons = new StringJoiner("; ");
+    for (Check check : checks) {
+      if (check.failed().get(row)) {
+        first = first == null ? check : first;
+        reasons.add(check.reason().apply(row));
+      }
+    }
+    return new Reject(row, requireNonNull(first).rule(), first.column(), reasons.toString());
+  }
+
+  /** The rows marked in any contract column that the expression reads. */
+  private static BitSet anyInput(Expression expression, List<BitSet> byColumn) {
+    BitSet rows = new BitSet();
+    expression.columns().stream()
+        .filter(input -> input < byColumn.size())
+        .forEach(input -> rows.or(byColumn.get(input)));
+    return rows;
+  }
+
+  private static BitSet minus(BitSet rows, BitSet excluded) {
+    BitSet rest = (BitSet) rows.clone();
+    rest.andNot(excluded);
+    return rest;
+  }
+}

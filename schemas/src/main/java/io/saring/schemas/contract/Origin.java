@@ -1,0 +1,46 @@
+package io.saring.schemas.contract;
+
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A field of the input.
+ *
+ * @param name a header or key, which in JSON may also be a path; empty for a position
+ * @param position a CSV column counted from 1, or 0 for a name
+ */
+public record Origin(String name, int position) implements Serializable {
+  private static final Pattern STEP =
+      Pattern.compile("\\G(?:(?:^|(?<!^)\\.)([^.\\[\\]]+)|(?<!^)\\[(\\d{1,9})])");
+
+  /** One step of a path: a key, or else an index from 0. */
+  public record Step(@Nullable String key, int index) {}
+
+  public static Origin named(String name) {
+    return new Origin(name, 0);
+  }
+
+  public static Origin at(int position) {
+    return new Origin("", position);
+  }
+
+  /** The name read as a path such as {@code a.b[0]}. A name that is no path is a single step. */
+  public List<Step> path() {
+    List<Step> steps = new ArrayList<>();
+    int end = 0;
+    for (Matcher step = STEP.matcher(name); step.find(); end = step.end()) {
+      steps.add(
+          new Step(step.group(1), step.group(2) == null ? 0 : Integer.parseInt(step.group(2))));
+    }
+    return end == name.length() && end > 0 ? steps : List.of(new Step(name, 0));
+  }
+
+  @Override
+  public String toString() {
+    return position > 0 ? "column " + position : name;
+  }
+}

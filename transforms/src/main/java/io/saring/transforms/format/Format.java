@@ -1,0 +1,24 @@
+package io.saring.transforms.format;
+
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** How the bytes of a delivery become records. */
+public enum Format {
+  JSONL("jsonl", "ndjson"),
+  CSV("csv", "tsv");
+
+  private final String extensions;
+
+  Format(String... extensions) {
+    this.extensions = String.join("|", extensions);
+  }
+
+  /** The format that a file's name implies, looking under a compression's ending. */
+  public static Optional<Format> ofFile(String name) {
+    return Stream.of(values())
+        .filter(
+            format -> name.matches("(?is).*\\.(" + format.extensions + ")" + Compression.ENDING))
+        .findFirst();
+  }
+}

@@ -1,0 +1,46 @@
+package io.saring.transforms.format;
+
+import io.saring.schemas.contract.Column;
+import io.saring.schemas.contract.Origin;
+import java.util.BitSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** The distinct input fields that a contract reads, numbered from 0. */
+final class InputFields {
+  private final List<Column> columns;
+  private final List<Origin> origins;
+
+  InputFields(List<Column> columns) {
+    this.columns = columns;
+    origins = columns.stream().flatMap(column -> column.from().stream()).distinct().toList();
+  }
+
+  List<Column> columns() {
+    return columns;
+  }
+
+  int count() {
+    return origins.size();
+  }
+
+  Origin origin(int field) {
+    return origins.get(field);
+  }
+
+  /** The fields that a column may come from, best first. */
+  int[] of(Column column) {
+    return column.from().stream().mapToInt(origins::indexOf).toArray();
+  }
+
+  /** The names of the columns that read any of these fields. */
+  Set<String> columnsReading(BitSet fields) {
+    return columns.stream()
+        .filter(column -> IntStream.of(of(column)).anyMatch(fields::get))
+        .map(Column::name)
+        .collect(Collectors.toCollection(LinkedHashSet::new));
+  }
+}

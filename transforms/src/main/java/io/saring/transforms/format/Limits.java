@@ -1,0 +1,22 @@
+package io.saring.transforms.format;
+
+/** The stated limits on input. */
+public final class Limits {
+  public static final int RECORD_BYTES = 16 << 20;
+  public static final int JSON_DEPTH = 1000;
+  public static final int CSV_CELLS = 32_768;
+
+  /** How many fields outside the contract are named for one delivery. */
+  public static final int NAMED_FIELDS = 100;
+
+  /** How many partitions one delivery may fill. */
+  public static final int PARTITIONS = 20_000;
+
+  public static final String TOO_MANY_PARTITIONS =
+      "its rows fall into more than the limit of 20,000 partitions. Partition by something coarser, such as a date.";
+
+  static final String RECORD_TOO_LONG =
+      "the record is longer than the limit of 16 MiB; raw holds all of it";
+
+  private Limits() {}
+}

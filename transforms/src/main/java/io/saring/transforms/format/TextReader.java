@@ -1,0 +1,171 @@
+package io.saring.transforms.format;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.saring.schemas.block.Block;
+import io.saring.schemas.block.Faults;
+import io.saring.schemas.check.Parsed;
+import io.saring.schemas.contract.Column;
+import io.saring.schemas.contract.Contract;
+import io.saring.schemas.text.Spelling;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads JSON Lines or CSV into blocks. It scans a few records, then decodes them a column at a time
+ * while their bytes are still in the processor's cache.
+ */
+final class TextReader implements RecordReader, Records {
+  private static final int BLOCK_BYTES = 72 << 20;
+  private static final int BLOCK_VALUES = 4 << 20;
+  private static final int BLOCK_ROWS = 1 << 19;
+  private static final int BATCH_CELLS = 2048;
+  private static final int KEPT_OF_AN_OVERLONG_RECORD = 1024;
+
+  private final InputFields fields;
+  private final RecordScanner scanner;
+  private final TextWindow window;
+  private final long end;
+  private final List<ColumnDecoder> columns = new ArrayList<>();
+  private final int maxRows;
+  private final int batchRows;
+  private final long[] cells;
+
+  private int size;
+  private long firstLine;
+  private int[] lines = new int[0];
+  private int[] starts = new int[0];
+  private int[] ends = new int[0];
+  private Faults malformed = new Faults();
+
+  TextReader(
+      Contract contract,
+      ReadOptions options,
+      InputFields fields,
+      RecordScanner scanner,
+      long end,
+      boolean isCsv) {
+    this.fields = fields;
+    this.scanner = scanner;
+    this.end = end;
+    window = scanner.window;
+    for (Column column : contract.columns()) {
+      Spelling spelling = new Spelling(column.formats(), options.locale(), contract.zone(), true);
+      columns.add(
+          new ColumnDecoder(
+              column,
+              fields.of(column),
+              new ValueDecoder(column.type(), spelling, options.nulls(), isCsv),
+              Defaults.of(column, contract.zone())));
+    }
+    maxRows = Math.min(BLOCK_ROWS, BLOCK_VALUES / columns.size());
+    batchRows = Math.max(32, BATCH_CELLS / Math.max(1, fields.count()));
+    cells = new long[batchRows * fields.count()];
+  }
+
+  @Override
+  public @Nullable Records next() throws UnreadableException {
+    window.release();
+    if (!window.hasLine()) {
+      return null;
+    }
+    size = 0;
+    firstLine = scanner.line();
+    malformed = new Faults();
+    int rows = scanBatch();
+    int expected = expectedRows(rows);
+    columns.forEach(column -> column.start(expected));
+    reserve(expected);
+    while (rows > 0) {
+      for (ColumnDecoder column : columns) {
+        column.decode(window.bytes, cells, fields.count(), rows);
+      }
+      rows = size < maxRows ? scanBatch() : 0;
+    }
+    return this;
+  }
+
+  /** A guess from the first records, so that the vectors rarely have to grow. */
+  private int expectedRows(int scanned) {
+    long bytes = Math.min(BLOCK_BYTES, window.expectedBytes());
+    return batchRows
+        + (int) Math.min(maxRows, 1.05 * bytes * scanned / Math.max(1, window.position));
+  }
+
+  private int scanBatch() throws UnreadableException {
+    int width = fields.count();
+    Arrays.fill(cells, Cell.ABSENT);
+    if (size + batchRows > lines.length) {
+      reserve(2 * size + batchRows);
+    }
+    int rows = 0;
+    while (rows < batchRows && window.position < BLOCK_BYTES && window.hasLine()) {
+      starts[size] = window.position;
+      lines[size] = (int) (scanner.line() - firstLine);
+      if (scanner.scan(cells, rows * width)) {
+        ends[size] = scanner.recordEnd;
+        if (scanner.problem != null) {
+          malformed.add(size, scanner.problem);
+          Arrays.fill(cells, rows * width, (rows + 1) * width, Cell.ABSENT);
+        }
+        rows++;
+        size++;
+      }
+    }
+    return rows;
+  }
+
+  private void reserve(int rows) {
+    if (rows > lines.length) {
+      lines = Arrays.copyOf(lines, rows);
+      starts = Arrays.copyOf(starts, rows);
+      ends = Arrays.copyOf(ends, rows);
+    }
+  }
+
+  @Override
+  public Parsed parsed() {
+    return new Parsed(
+        new Block(size, columns.stream().map(ColumnDecoder::build).toList()),
+        columns.stream().map(ColumnDecoder::faults).toList(),
+        malformed);
+  }
+
+  @Override
+  public long line(int row) {
+    return firstLine + lines[row];
+  }
+
+  @Override
+  public String text(int row) {
+    int length = ends[row] - starts[row];
+    return new String(
+        window.bytes,
+        starts[row],
+        length > Limits.RECORD_BYTES ? KEPT_OF_AN_OVERLONG_RECORD : length,
+        UTF_8);
+  }
+
+  @Override
+  public Span rest() {
+    return new Span(window.offset(), end, scanner.line());
+  }
+
+  @Override
+  public Set<String> columnsFound() {
+    return fields.columnsReading(scanner.fieldsFound);
+  }
+
+  @Override
+  public Set<String> unknownFields() {
+    return scanner.unknownFields;
+  }
+
+  @Override
+  public void close() {
+    window.close();
+  }
+}

@@ -1,0 +1,179 @@
+package io.saring.transforms.format;
+
+import io.saring.schemas.block.Words;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.apache.commons.io.IOUtils;
+
+/**
+ * The part of a text that is in memory. Up to {@link #limit} it holds whole lines, each with its
+ * line end, so a scanner finds a line's end without checking for the buffer's. Positions stay valid
+ * until {@link #release}, although the array may be replaced.
+ */
+final class TextWindow {
+  /** Small enough that a scanner finds what was just read still in the processor's cache. */
+  private static final int READ_BYTES = 1 << 17;
+
+  /** Room for a last line end, and for reading whole words past it. */
+  private static final int PADDING = 64;
+
+  private static final int KEPT_OF_A_LINE = Limits.RECORD_BYTES + 1;
+  private static final long BELOW_LINE_ENDS = Words.repeat('\r' + 1);
+
+  /** The bytes of an overlong line that were dropped before a position. */
+  private record Gap(int position, long bytes) {}
+
+  byte[] bytes = new byte[0];
+  int position;
+  int limit;
+
+  private final List<Gap> gaps = new ArrayList<>();
+  private InputStream input = InputStream.nullInputStream();
+  private int filled;
+  private long base;
+  private long unread;
+  private long expectedEnd;
+
+  /** Starts on a span of a text, whose stored size serves only as a hint. */
+  void open(InputStream text, Span span, long storedSize) {
+    expectedEnd = Math.min(span.end(), storedSize);
+    close();
+    input = text;
+    base = span.start();
+    unread = span.end() - span.start();
+    position = 0;
+    limit = 0;
+    filled = 0;
+    gaps.clear();
+  }
+
+  void close() {
+    IOUtils.closeQuietly(input);
+  }
+
+  /** The offset in the text of the current position. */
+  long offset() {
+    long offset = base + position;
+    for (int i = 0; i < gaps.size() && gaps.get(i).position() < position; i++) {
+      offset += gaps.get(i).bytes();
+    }
+    return offset;
+  }
+
+  /** A guess at the bytes from the start of the window to the end of the span. */
+  long expectedBytes() {
+    return expectedEnd >= base ? expectedEnd - base : Long.MAX_VALUE;
+  }
+
+  boolean hasLine() throws UnreadableException {
+    return position < limit || extend();
+  }
+
+  /** Forgets the bytes before the current position. */
+  void release() {
+    int released = position;
+    base = offset();
+    gaps.removeIf(gap -> gap.position() < released);
+    gaps.replaceAll(gap -> new Gap(gap.position() - released, gap.bytes()));
+    System.arraycopy(bytes, released, bytes, 0, filled - released);
+    filled -= released;
+    limit -= released;
+    position = 0;
+  }
+
+  /** Brings at least one more line within the limit, or returns false at the end of the text. */
+  boolean extend() throws UnreadableException {
+    while (true) {
+      int searched = Math.max(limit, filled - 1);
+      if (!read()) {
+        return endLastLine();
+      }
+      // A carriage return at the very end may yet be followed by its line feed.
+      for (int at = bytes[filled - 1] == '\r' ? filled - 2 : filled - 1; at >= searched; at--) {
+        if (isLineEnd(bytes[at])) {
+          limit = at + 1;
+          return true;
+        }
+      }
+      if (filled - limit > KEPT_OF_A_LINE + READ_BYTES) {
+        shortenOverlongLine();
+      }
+    }
+  }
+
+  /** The position of the line end at or after a position that is within the limit. */
+  int lineEnd(int from) {
+    int at = from;
+    while (true) {
+      long marks = Words.below(Words.get(bytes, at), BELOW_LINE_ENDS);
+      if (marks == 0) {
+        at += 8;
+      } else {
+        at += Words.first(marks);
+        if (isLineEnd(bytes[at])) {
+          return at;
+        }
+        at++;
+      }
+    }
+  }
+
+  /** The start of the line after a line end. */
+  int afterLineEnd(int at) {
+    return bytes[at] == '\r' && at + 1 < limit && bytes[at + 1] == '\n' ? at + 2 : at + 1;
+  }
+
+  static boolean isLineEnd(byte letter) {
+    return letter == '\n' || letter == '\r';
+  }
+
+  private boolean read() throws UnreadableException {
+    if (filled + READ_BYTES + PADDING > bytes.length) {
+      bytes = Arrays.copyOf(bytes, filled + Math.min(3 * filled, 24 << 20) + READ_BYTES + PADDING);
+    }
+    try {
+      int count = input.readNBytes(bytes, filled, (int) Math.min(READ_BYTES, unread));
+      filled += count;
+      unread = count == 0 ? 0 : unread - count;
+      return count > 0;
+    } catch (IOException e) {
+      throw TextInput.unreadable(e);
+    }
+  }
+
+  private boolean endLastLine() {
+    if (filled == limit) {
+      return false;
+    }
+    if (!isLineEnd(bytes[filled - 1])) {
+      gaps.add(new Gap(filled, -1));
+      bytes[filled++] = '\n';
+    }
+    limit = filled;
+    return true;
+  }
+
+  /**
+   * Keeps enough of a line to show that it is too long. One quote stands in for an odd number of
+   * dropped ones, so that CSV can still tell whether the record ends with the line.
+   */
+  private void shortenOverlongLine() {
+    int kept = limit + KEPT_OF_A_LINE;
+    int last = filled - 1;
+    boolean oddQuotes = false;
+    for (int at = kept; at < last; at++) {
+      oddQuotes ^= bytes[at] == '"';
+    }
+    long dropped = (long) last - kept - 1;
+    if (!gaps.isEmpty() && gaps.get(gaps.size() - 1).position() == kept) {
+      dropped += gaps.remove(gaps.size() - 1).bytes();
+    }
+    gaps.add(new Gap(kept, dropped));
+    bytes[kept] = (byte) (oddQuotes ? '"' : ' ');
+    bytes[kept + 1] = bytes[last];
+    filled = kept + 2;
+  }
+}

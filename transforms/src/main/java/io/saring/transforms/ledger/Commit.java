@@ -1,0 +1,29 @@
+package io.saring.transforms.ledger;
+
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One numbered change to a dataset. Once it is in the ledger it has happened, even if its files
+ * have yet to move.
+ *
+ * @param run the staging folder in which its files wait
+ * @param entries the deliveries that are new or stand differently now
+ * @param stamps by source path, the stamp at which the file's bytes were last seen
+ * @param landed the raw keys to move in from staging
+ */
+public record Commit(
+    int format,
+    long number,
+    Instant at,
+    String run,
+    @Nullable Shape shape,
+    List<Entry> entries,
+    Map<String, String> stamps,
+    List<String> landed,
+    List<DataFile> added,
+    List<String> removed) {
+  public static final int FORMAT = 1;
+}

@@ -1,0 +1,112 @@
+package io.saring.transforms.ledger;
+
+import com.google.common.base.Strings;
+import io.saring.transforms.store.Lake;
+import io.saring.transforms.store.Store;
+import java.io.IOException;
+import java.nio.file.NoSuchFileException;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.LongStream;
+
+/** The numbered commits of one dataset, which are its only state. */
+public final class Ledger {
+  private static final int SNAPSHOT_EVERY = 100;
+  private static final Pattern NUMBERED = Pattern.compile("\\d{10}\\.json");
+
+  private final Store store;
+  private final String commits;
+  private final String snapshots;
+  private final State state = new State();
+
+  /** Reads the ledger: the newest snapshot and the commits after it. */
+  public Ledger(Lake lake) throws IOException {
+    store = lake.store();
+    commits = lake.ledger();
+    snapshots = commits + "snapshots/";
+    long newest = newest(commits);
+    // The last commit is always read itself, because it may still have to be carried out.
+    long snapshot = numbers(snapshots).filter(number -> number < newest).max().orElse(0);
+    if (snapshot > 0) {
+      state.fold(read(snapshots, snapshot));
+    }
+    for (long number = snapshot + 1; number <= newest; number++) {
+      state.fold(read(commits, number));
+    }
+  }
+
+  public State state() {
+    return state;
+  }
+
+  public void append(Commit commit) throws IOException {
+    if (commit.number() % SNAPSHOT_EVERY == 1 && commit.number() > 1) {
+      List<String> older =
+          numbers(snapshots)
+              .filter(number -> number < commit.number() - 1 - SNAPSHOT_EVERY)
+              .mapToObj(number -> key(snapshots, number))
+              .toList();
+      store.createIfAbsent(key(snapshots, commit.number() - 1), seal(state.snapshot()));
+      store.delete(older);
+    }
+    if (!store.createIfAbsent(key(commits, commit.number()), seal(commit))) {
+      throw new IOException(
+          "another run wrote "
+              + store.location(key(commits, commit.number()))
+              + " first, so this one published nothing. Run it again.");
+    }
+    state.fold(commit);
+  }
+
+  /** Adds a line to the log of runs, which is for people: nothing reads it back to decide. */
+  public void log(Object line) throws IOException {
+    store.append(commits + "run-log.jsonl", Json.bytes(line));
+  }
+
+  private long newest(String folder) throws IOException {
+    return numbers(folder).max().orElse(0);
+  }
+
+  private LongStream numbers(String folder) throws IOException {
+    return store.names(folder).stream()
+        .filter(NUMBERED.asMatchPredicate())
+        .mapToLong(name -> Long.parseLong(name, 0, 10, 10));
+  }
+
+  private Commit read(String folder, long number) throws IOException {
+    String key = key(folder, number);
+    byte[] sealed;
+    try {
+      sealed = store.read(key);
+    } catch (NoSuchFileException e) {
+      throw new IOException(
+          store.location(key) + " is missing from the ledger. Restore it from a backup.", e);
+    }
+    if (!Seal.isIntact(sealed)) {
+      throw new IOException(
+          store.location(key)
+              + " is damaged: it does not match its checksum. Restore it from a backup.");
+    }
+    int format = Json.parse(sealed, Versioned.class).format();
+    if (format != Commit.FORMAT) {
+      throw new IOException(
+          store.location(key)
+              + " has ledger format "
+              + format
+              + ", and this Saring reads format "
+              + Commit.FORMAT
+              + ". Upgrade Saring.");
+    }
+    return Json.parse(sealed, Commit.class);
+  }
+
+  private record Versioned(int format) {}
+
+  private static byte[] seal(Commit commit) {
+    return Seal.of(Json.bytes(commit));
+  }
+
+  private static String key(String folder, long number) {
+    return folder + Strings.padStart(Long.toString(number), 10, '0') + ".json";
+  }
+}

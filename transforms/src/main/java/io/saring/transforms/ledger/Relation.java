@@ -1,0 +1,9 @@
+package io.saring.transforms.ledger;
+
+/** How a version of a file differs from an earlier one. */
+public enum Relation {
+  SAME,
+  MORE_AT_THE_END,
+  ONLY_THE_START,
+  OTHER
+}

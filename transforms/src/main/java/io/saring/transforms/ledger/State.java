@@ -1,0 +1,77 @@
+package io.saring.transforms.ledger;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** A dataset as its commits so far leave it. */
+public final class State {
+  private final TreeMap<Long, Entry> entries = new TreeMap<>();
+  private final Map<String, DataFile> files = new LinkedHashMap<>();
+  private final Map<String, String> stamps = new HashMap<>();
+  private @Nullable Shape shape;
+  private @Nullable Commit last;
+
+  void fold(Commit commit) {
+    commit.entries().forEach(entry -> entries.put(entry.id(), entry));
+    commit.removed().forEach(files::remove);
+    commit.added().forEach(file -> files.put(file.key(), file));
+    stamps.putAll(commit.stamps());
+    shape = commit.shape() == null ? shape : commit.shape();
+    last = commit;
+  }
+
+  /** One commit that, folded from nothing, gives this state. */
+  Commit snapshot() {
+    Commit newest = requireNonNull(last);
+    return new Commit(
+        Commit.FORMAT,
+        newest.number(),
+        newest.at(),
+        newest.run(),
+        shape,
+        List.copyOf(entries.values()),
+        stamps,
+        List.of(),
+        List.copyOf(files.values()),
+        List.of());
+  }
+
+  public Optional<Commit> lastCommit() {
+    return Optional.ofNullable(last);
+  }
+
+  public long nextCommit() {
+    return last == null ? 1 : last.number() + 1;
+  }
+
+  public long nextDelivery() {
+    return entries.isEmpty() ? 1 : entries.lastKey() + 1;
+  }
+
+  /** Every delivery by id, oldest first. */
+  public SortedMap<Long, Entry> entries() {
+    return Collections.unmodifiableSortedMap(entries);
+  }
+
+  public Collection<DataFile> files() {
+    return Collections.unmodifiableCollection(files.values());
+  }
+
+  public Optional<Shape> shape() {
+    return Optional.ofNullable(shape);
+  }
+
+  public boolean hasSeen(String path, String stamp) {
+    return stamp.equals(stamps.get(path));
+  }
+}

@@ -1,0 +1,55 @@
+package io.saring.transforms.ledger;
+
+import com.google.common.collect.Sets;
+import io.saring.transforms.format.Limits;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+
+/**
+ * What reading some records gave. Read is accepted plus quarantined plus skipped.
+ *
+ * @param rejects the quarantined rows by the rule that they failed first
+ * @param columnsFound the contract's columns for which the input had a field
+ */
+public record Tally(
+    long read,
+    long accepted,
+    long quarantined,
+    long skipped,
+    Map<String, Rejects> rejects,
+    Set<String> columnsFound,
+    Set<String> unknownFields) {
+  public static final Tally NOTHING = new Tally(0, 0, 0, 0, Map.of(), Set.of(), Set.of());
+
+  /** How many rows failed one rule first, and the earliest of them. */
+  public record Rejects(long rows, String rawFile, long line, String reason) {
+    public Rejects plus(Rejects later) {
+      return new Rejects(rows + later.rows, rawFile, line, reason);
+    }
+  }
+
+  public Tally {
+    rejects = Collections.unmodifiableMap(new TreeMap<>(rejects));
+    columnsFound = Collections.unmodifiableSet(new TreeSet<>(columnsFound));
+    unknownFields =
+        Collections.unmodifiableSet(
+            new TreeSet<>(unknownFields.stream().sorted().limit(Limits.NAMED_FIELDS).toList()));
+  }
+
+  public Tally plus(Tally later) {
+    Map<String, Rejects> byRule = new HashMap<>(rejects);
+    later.rejects.forEach((rule, more) -> byRule.merge(rule, more, Rejects::plus));
+    return new Tally(
+        read + later.read,
+        accepted + later.accepted,
+        quarantined + later.quarantined,
+        skipped + later.skipped,
+        byRule,
+        Sets.union(columnsFound, later.columnsFound),
+        Sets.union(unknownFields, later.unknownFields));
+  }
+}

@@ -1,0 +1,141 @@
+package io.saring.transforms.source.files;
+
+import io.saring.schemas.UsageException;
+import io.saring.transforms.ledger.Entry;
+import io.saring.transforms.ledger.State;
+import io.saring.transforms.ledger.Status;
+import io.saring.transforms.source.Fetch;
+import io.saring.transforms.source.Notice;
+import io.saring.transforms.store.Lake;
+import io.saring.transforms.store.Store;
+import io.saring.transforms.store.Stored;
+import java.io.IOException;
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Files that match a glob.
+ *
+ * @param folder the store at the glob's fixed folder
+ * @param prefix what the ledger puts before a key in that store to name the file
+ */
+public record FileSource(
+    Glob glob, Store folder, String prefix, Readiness readiness, @Nullable OnChange onChange) {
+  /** The files to fetch, in order of date and then name, and those that must wait. */
+  public record Plan(int matched, List<Fetch> fetches, List<Notice> notices) {}
+
+  private record Found(Stored file, @Nullable LocalDate date) {}
+
+  public Plan plan(Lake lake, State state, Instant now) throws IOException {
+    Map<String, Stored> listed = list();
+    String lakeRoot = lake.store().location("") + "/";
+    boolean readsTheLake = (folder.location("") + "/").startsWith(lakeRoot);
+    RawNames names = new RawNames(lake, state);
+    List<Found> found = new ArrayList<>();
+    List<Notice> notices = new ArrayList<>();
+    int matched = 0;
+    for (Stored file : listed.values()) {
+      String path = prefix + file.key();
+      String location = folder.location(file.key());
+      // A wide glob may reach the lake, and must not take Saring's own copies for new files.
+      boolean isOurs =
+          location.startsWith(lakeRoot)
+              && (!readsTheLake
+                  || names.isCopyOfAnother(location.substring(lakeRoot.length()), path));
+      if (isOurs || !glob.matches(file.key()) || readiness.isMarker(file.key())) {
+        continue;
+      }
+      matched++;
+      if (state.hasSeen(path, file.stamp())) {
+        continue;
+      }
+      String awaited = readiness.awaited(file, listed, now);
+      if (awaited != null) {
+        notices.add(new Notice(path, Notice.Level.WAITING, awaited));
+        continue;
+      }
+      try {
+        found.add(new Found(file, glob.date(file.key())));
+      } catch (DateTimeException e) {
+        notices.add(
+            new Notice(
+                path,
+                Notice.Level.REFUSED,
+                "the date in its name is not on the calendar. Rename the file."));
+      }
+    }
+    found.sort(
+        Comparator.comparing(
+            Found::date, Comparator.nullsFirst(Comparator.<LocalDate>naturalOrder())));
+    return new Plan(matched, fetches(found, lake, state, names, now), notices);
+  }
+
+  private Map<String, Stored> list() throws IOException {
+    if (folder.stat("").isEmpty()) {
+      throw new UsageException(
+          "the folder "
+              + folder.location("")
+              + " does not exist. Create it, or correct source.files.");
+    }
+    Map<String, Stored> listed = new TreeMap<>();
+    folder.walk("", glob.depth()).forEach(file -> listed.put(file.key(), file));
+    String named = glob.toString().substring(glob.folder().length());
+    if (glob.isLiteral() && !listed.containsKey(named) && folder.stat(named).isPresent()) {
+      throw new UsageException(
+          "source.files names "
+              + folder.location(named)
+              + ", which is not a file. Name the files in it, such as "
+              + glob
+              + "/*.csv.");
+    }
+    return listed;
+  }
+
+  private List<Fetch> fetches(
+      List<Found> found, Lake lake, State state, RawNames names, Instant now) throws IOException {
+    Map<String, String> newest = new HashMap<>();
+    Map<String, String> live = new HashMap<>();
+    for (Entry entry : state.entries().values()) {
+      if (entry.status() != Status.SUPERSEDED) {
+        newest.put(entry.delivery().path(), entry.delivery().sha256());
+      }
+      if (entry.status() == Status.LIVE) {
+        live.put(entry.delivery().path(), entry.delivery().sha256());
+      } else if (entry.status() == Status.LANDED) {
+        // It may be about to replace the live version, whose bytes would then be news again.
+        live.remove(entry.delivery().path());
+      }
+    }
+    String rawRoot = lake.store().location(lake.raw()) + "/";
+    List<Fetch> fetches = new ArrayList<>();
+    for (Found each : found) {
+      long id = state.nextDelivery() + fetches.size();
+      String path = prefix + each.file().key();
+      String location = folder.location(each.file().key());
+      boolean inPlace = location.startsWith(rawRoot);
+      String dayFolder =
+          each.date() == null
+              ? "landed=" + LocalDate.ofInstant(now, ZoneOffset.UTC)
+              : glob.dateName() + "=" + each.date();
+      String raw =
+          inPlace
+              ? lake.raw() + location.substring(rawRoot.length())
+              : names.reserve(dayFolder, path, id);
+      List<String> known =
+          Stream.of(newest.get(path), live.get(path)).filter(Objects::nonNull).toList();
+      fetches.add(new Fetch(id, folder, each.file(), path, each.date(), raw, inPlace, known, now));
+    }
+    return fetches;
+  }
+}

@@ -1,0 +1,7 @@
+package io.saring.transforms.source.files;
+
+/** What other bytes at a known path mean. */
+public enum OnChange {
+  REPLACE,
+  APPEND
+}

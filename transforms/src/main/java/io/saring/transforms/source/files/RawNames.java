@@ -1,0 +1,52 @@
+package io.saring.transforms.source.files;
+
+import com.google.common.base.Utf8;
+import io.saring.transforms.ledger.State;
+import io.saring.transforms.store.Lake;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.Map;
+
+/** Chooses keys in raw, where nothing is ever overwritten. */
+final class RawNames {
+  private static final int LONGEST_STEM = 50;
+
+  private final Lake lake;
+
+  /** By raw key, the source path that it was stored for. */
+  private final Map<String, String> taken = new HashMap<>();
+
+  RawNames(Lake lake, State state) {
+    this.lake = lake;
+    state
+        .entries()
+        .values()
+        .forEach(entry -> taken.put(entry.delivery().raw(), entry.delivery().path()));
+  }
+
+  boolean isCopyOfAnother(String key, String path) {
+    return !taken.getOrDefault(key, path).equals(path);
+  }
+
+  /**
+   * The file's own name or, if that is taken, the name with the delivery's id before its ending.
+   */
+  String reserve(String dayFolder, String path, long id) throws IOException {
+    String folder = lake.raw() + dayFolder + "/";
+    String name = path.substring(path.lastIndexOf('/') + 1);
+    String key = folder + name;
+    int ending = name.indexOf('.', 1) < 0 ? name.length() : name.indexOf('.', 1);
+    // A name near the file system's limit has to make room for the id.
+    String stem =
+        Utf8.encodedLength(name) > 230 && ending > 2 * LONGEST_STEM
+            ? name.substring(0, name.offsetByCodePoints(0, LONGEST_STEM))
+            : name.substring(0, ending);
+    for (String mark = "~" + id;
+        taken.containsKey(key) || lake.store().stat(key).isPresent();
+        mark += "~") {
+      key = folder + stem + mark + name.substring(ending);
+    }
+    taken.put(key, path);
+    return key;
+  }
+}

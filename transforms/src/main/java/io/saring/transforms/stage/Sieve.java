@@ -1,0 +1,84 @@
+package io.saring.transforms.stage;
+
+import io.saring.schemas.check.Checked;
+import io.saring.schemas.check.Partition;
+import io.saring.schemas.check.Reject;
+import io.saring.schemas.check.Validator;
+import io.saring.schemas.contract.Contract;
+import io.saring.transforms.format.ReadOptions;
+import io.saring.transforms.format.Readers;
+import io.saring.transforms.format.RecordReader;
+import io.saring.transforms.format.Records;
+import io.saring.transforms.format.Span;
+import io.saring.transforms.format.UnreadableException;
+import io.saring.transforms.ledger.Tally;
+import io.saring.transforms.store.Store;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Decodes a slice and holds it to the contract, a block at a time. It needs no runner. */
+public final class Sieve {
+  /** Takes each block, and returns whether to go on. */
+  public interface Sink {
+    boolean accept(Records records, Checked checked, Span rest) throws UnreadableException;
+  }
+
+  /**
+   * What a slice gave.
+   *
+   * @param rest what was left when the sink stopped, if it did
+   */
+  public record Result(Tally tally, @Nullable Span rest) {}
+
+  private final Store store;
+  private final Contract contract;
+  private final Readers readers;
+
+  public Sieve(Store store, Contract contract, ReadOptions options) {
+    this.store = store;
+    this.contract = contract;
+    readers = new Readers(contract, options);
+  }
+
+  public Result sift(Slice slice, Sink sink) throws UnreadableException {
+    try (RecordReader reader = readers.open(slice.bytes(store), slice.span())) {
+      Tally tally = Tally.NOTHING;
+      Span rest = null;
+      Records records;
+      while (rest == null && (records = reader.next()) != null) {
+        Checked checked =
+            Validator.check(contract, records.parsed(), slice.delivery().provenance());
+        tally = tally.plus(count(slice, records, checked));
+        if (!sink.accept(records, checked, reader.rest())
+            && reader.rest().start() < slice.span().end()) {
+          rest = reader.rest();
+        }
+      }
+      return new Result(
+          tally.plus(
+              new Tally(0, 0, 0, 0, Map.of(), reader.columnsFound(), reader.unknownFields())),
+          rest);
+    }
+  }
+
+  private static Tally count(Slice slice, Records records, Checked checked) {
+    Map<String, Tally.Rejects> byRule = new HashMap<>();
+    for (Reject reject : checked.rejects()) {
+      byRule.merge(
+          reject.rule(),
+          new Tally.Rejects(1, slice.delivery().raw(), records.line(reject.row()), reject.reason()),
+          Tally.Rejects::plus);
+    }
+    long accepted = checked.accepted().stream().mapToLong(Partition::size).sum();
+    return new Tally(
+        checked.stored().size(),
+        accepted,
+        checked.rejects().size(),
+        checked.skipped().cardinality(),
+        byRule,
+        Set.of(),
+        Set.of());
+  }
+}

@@ -1,0 +1,59 @@
+package io.saring.transforms.stage;
+
+import io.saring.transforms.format.Readers;
+import io.saring.transforms.format.Span;
+import org.apache.beam.sdk.coders.KvCoder;
+import org.apache.beam.sdk.coders.VarLongCoder;
+import org.apache.beam.sdk.transforms.DoFn;
+import org.apache.beam.sdk.transforms.GroupByKey;
+import org.apache.beam.sdk.transforms.PTransform;
+import org.apache.beam.sdk.transforms.ParDo;
+import org.apache.beam.sdk.values.KV;
+import org.apache.beam.sdk.values.PCollection;
+
+/**
+ * Cuts slices to size at record boundaries, and deals them into loads for the workers. Small
+ * deliveries share a load, because a runner spends more on a bundle than they take to read.
+ */
+public final class Split
+    extends PTransform<PCollection<Slice>, PCollection<KV<Long, Iterable<Slice>>>> {
+  private final Job job;
+
+  public Split(Job job) {
+    this.job = job;
+  }
+
+  @Override
+  public PCollection<KV<Long, Iterable<Slice>>> expand(PCollection<Slice> slices) {
+    return slices
+        .apply("Find boundaries", ParDo.of(new SplitFn(job)))
+        .setCoder(KvCoder.of(VarLongCoder.of(), slices.getCoder()))
+        .apply("Deal", GroupByKey.create());
+  }
+
+  static final class SplitFn extends DoFn<Slice, KV<Long, Slice>> {
+    private static final long SMALL_DELIVERY_BYTES = 1 << 20;
+    private static final int SMALL_DELIVERIES_PER_LOAD = 32;
+
+    private final Job job;
+
+    SplitFn(Job job) {
+      this.job = job;
+    }
+
+    @ProcessElement
+    public void process(@Element Slice slice, OutputReceiver<KV<Long, Slice>> parts) {
+      long id = slice.delivery().id();
+      boolean small = slice.delivery().size() < SMALL_DELIVERY_BYTES;
+      Readers readers = new Readers(job.contract(), job.options());
+      for (Span span :
+          readers.split(slice.bytes(job.staging().store()), slice.span(), job.sliceBytes())) {
+        // Two slices that meet under one key by chance merely share a load.
+        parts.output(
+            KV.of(
+                small ? -(id / SMALL_DELIVERIES_PER_LOAD) : (id << 40) + span.start(),
+                slice.part(span)));
+      }
+    }
+  }
+}

@@ -1,0 +1,99 @@
+package io.saring.transforms.stage;
+
+import io.saring.transforms.format.UnreadableException;
+import io.saring.transforms.ledger.Tally;
+import io.saring.transforms.parquet.ParquetEncoder;
+import java.io.IOException;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.apache.beam.sdk.transforms.DoFn;
+import org.apache.beam.sdk.transforms.PTransform;
+import org.apache.beam.sdk.transforms.ParDo;
+import org.apache.beam.sdk.values.KV;
+import org.apache.beam.sdk.values.PCollection;
+import org.apache.beam.sdk.values.PCollectionTuple;
+import org.apache.beam.sdk.values.TupleTagList;
+
+/**
+ * Sifts each slice into Parquet files of valid and of quarantined rows, and leaves a {@link
+ * Receipt} in staging. A retry gives the same files under the same keys.
+ */
+public final class Validate extends PTransform<PCollection<KV<Long, Iterable<Slice>>>, Validated> {
+  private final Job job;
+
+  public Validate(Job job) {
+    this.job = job;
+  }
+
+  @Override
+  public Validated expand(PCollection<KV<Long, Iterable<Slice>>> loads) {
+    PCollectionTuple outputs =
+        loads.apply(
+            "Sift",
+            ParDo.of(new ValidateFn(job))
+                .withOutputTags(Validated.VALID, TupleTagList.of(Validated.QUARANTINED)));
+    return new Validated(
+        outputs.get(Validated.VALID).setCoder(StagedFile.CODER),
+        outputs.get(Validated.QUARANTINED).setCoder(StagedFile.CODER));
+  }
+
+  static final class ValidateFn extends DoFn<KV<Long, Iterable<Slice>>, StagedFile> {
+    private final Job job;
+    private transient Sieve sieve;
+    private transient ParquetEncoder curated;
+    private transient ParquetEncoder quarantine;
+
+    ValidateFn(Job job) {
+      this.job = job;
+    }
+
+    @Setup
+    public void setUp() {
+      sieve = new Sieve(job.staging().store(), job.contract(), job.options());
+      curated = new ParquetEncoder(job.contract().fileFields());
+      quarantine = new ParquetEncoder(Quarantine.FIELDS);
+    }
+
+    @ProcessElement
+    public void process(@Element KV<Long, Iterable<Slice>> load, MultiOutputReceiver outputs)
+        throws IOException {
+      for (Slice slice : load.getValue()) {
+        Receipt receipt = sift(slice, outputs);
+        receipt.writeTo(job.staging());
+        long size = slice.delivery().size();
+        LocalGauge.of(job.staging())
+            .addWork(Math.min(size, receipt.reached()) - Math.min(size, slice.span().start()));
+      }
+    }
+
+    private Receipt sift(Slice slice, MultiOutputReceiver outputs) {
+      long delivery = slice.delivery().id();
+      if (LocalGauge.of(job.staging()).isFull()) {
+        return new Receipt(delivery, slice.span(), slice.span(), Tally.NOTHING, List.of(), null);
+      }
+      SliceEncoder encoder =
+          new SliceEncoder(
+              job,
+              slice,
+              curated,
+              quarantine,
+              (file, bytes) ->
+                  outputs
+                      .get(file.isCurated() ? Validated.VALID : Validated.QUARANTINED)
+                      .output(bytes));
+      try {
+        Sieve.Result result = sieve.sift(slice, encoder);
+        return new Receipt(
+            delivery, slice.span(), result.rest(), result.tally(), encoder.finish(), null);
+      } catch (UnreadableException e) {
+        return new Receipt(delivery, slice.span(), null, Tally.NOTHING, List.of(), e.reason());
+      }
+    }
+
+    @Teardown
+    public void tearDown() {
+      Stream.of(curated, quarantine).filter(Objects::nonNull).forEach(ParquetEncoder::close);
+    }
+  }
+}

@@ -1,0 +1,49 @@
+package io.saring.transforms.store;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.Throwables;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import org.apache.commons.io.function.IOFunction;
+
+/** Does the launcher's file work side by side. */
+public final class Parallel {
+  private Parallel() {}
+
+  /** The results in order, using all processors. */
+  public static <T, R> List<R> map(List<T> items, IOFunction<T, R> work) throws IOException {
+    return map(Runtime.getRuntime().availableProcessors(), items, work);
+  }
+
+  /** The results in order. It returns or fails only when no work is still going on. */
+  public static <T, R> List<R> map(int threads, List<T> items, IOFunction<T, R> work)
+      throws IOException {
+    ExecutorService pool = Executors.newFixedThreadPool(threads);
+    try {
+      List<R> results = new ArrayList<>();
+      for (Future<R> result :
+          pool.invokeAll(
+              items.stream().<Callable<R>>map(item -> () -> work.apply(item)).toList())) {
+        results.add(result.get());
+      }
+      return results;
+    } catch (ExecutionException e) {
+      Throwable cause = requireNonNull(e.getCause());
+      Throwables.throwIfInstanceOf(cause, IOException.class);
+      Throwables.throwIfUnchecked(cause);
+      throw new IllegalStateException(e);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new IOException("interrupted", e);
+    } finally {
+      pool.shutdown();
+    }
+  }
+}

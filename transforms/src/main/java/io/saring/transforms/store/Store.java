@@ -1,0 +1,68 @@
+package io.saring.transforms.store;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.Serializable;
+import java.nio.channels.Channels;
+import java.nio.channels.SeekableByteChannel;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * Objects under one root, named by keys with slashes. Everything that Saring keeps or fetches as a
+ * file goes through here, apart from what Beam's FileIO writes to a {@link #location}.
+ */
+public interface Store extends Serializable {
+  /** The address of a key, for Beam and for messages. */
+  String location(String key);
+
+  Optional<Stored> stat(String key) throws IOException;
+
+  /** The names directly in a folder, in no order. A missing folder has none. */
+  List<String> names(String folder) throws IOException;
+
+  /** The objects at most {@code depth} levels below a folder, following links, in no order. */
+  List<Stored> walk(String folder, int depth) throws IOException;
+
+  SeekableByteChannel open(String key) throws IOException;
+
+  /** Creates or overwrites an object. It is durable only after {@link #sync}. */
+  OutputStream create(String key) throws IOException;
+
+  /** Creates an object whole and durably, or returns false if the key is taken. */
+  boolean createIfAbsent(String key, byte[] content) throws IOException;
+
+  void append(String key, byte[] content) throws IOException;
+
+  /** Makes the objects' bytes and names survive a loss of power. */
+  void sync(Collection<String> keys) throws IOException;
+
+  /** Durably moves each object that is still there to its new key, replacing nothing. */
+  void move(Map<String, String> newKeys) throws IOException;
+
+  /** Durably deletes each object that is there, and the folders that this leaves empty. */
+  void delete(Collection<String> keys) throws IOException;
+
+  void deleteFolder(String folder) throws IOException;
+
+  void makeReadOnly(String key) throws IOException;
+
+  /** Takes a lock that ends with the process at the latest, or is empty if someone holds it. */
+  Optional<Closeable> tryLock(String key) throws IOException;
+
+  default void write(String key, byte[] content) throws IOException {
+    try (OutputStream bytes = create(key)) {
+      bytes.write(content);
+    }
+  }
+
+  default byte[] read(String key) throws IOException {
+    try (InputStream bytes = Channels.newInputStream(open(key))) {
+      return bytes.readAllBytes();
+    }
+  }
+}

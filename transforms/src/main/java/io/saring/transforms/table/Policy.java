@@ -1,0 +1,13 @@
+package io.saring.transforms.table;
+
+import io.saring.schemas.contract.Contract;
+import io.saring.transforms.source.files.OnChange;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The settings that decide whether a delivery is published.
+ *
+ * @param rules the fingerprint of the settings that decide what becomes of a record
+ */
+public record Policy(
+    Contract contract, String rules, MaxRejects maxRejects, @Nullable OnChange onChange) {}

@@ -1,0 +1,147 @@
+package io.saring.transforms.table;
+
+import io.saring.transforms.ledger.Commit;
+import io.saring.transforms.ledger.DataFile;
+import io.saring.transforms.ledger.Delivery;
+import io.saring.transforms.ledger.Ledger;
+import io.saring.transforms.ledger.Shape;
+import io.saring.transforms.ledger.State;
+import io.saring.transforms.stage.Landing;
+import io.saring.transforms.store.Checksums;
+import io.saring.transforms.store.Lake;
+import io.saring.transforms.store.Staging;
+import io.saring.transforms.store.Store;
+import java.io.Closeable;
+import java.io.IOException;
+import java.time.Clock;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A dataset opened for writing. It alone commits, and only one process has it open at a time. */
+public final class Table implements Closeable {
+  private final Lake lake;
+  private final Store store;
+  private final Clock clock;
+  private final Closeable lock;
+  private final Ledger ledger;
+
+  private Table(Lake lake, Clock clock, Closeable lock) throws IOException {
+    this.lake = lake;
+    this.clock = clock;
+    this.lock = lock;
+    store = lake.store();
+    ledger = new Ledger(lake);
+  }
+
+  /** Locks the dataset, and finishes whatever an earlier run left undone. */
+  public static Table open(Lake lake, Clock clock) throws IOException {
+    Closeable lock =
+        lake.store()
+            .tryLock(lake.ledger() + "lock")
+            .orElseThrow(
+                () ->
+                    new IOException(
+                        "another run is already writing to \""
+                            + lake.name()
+                            + "\" in "
+                            + lake.store().location("")
+                            + ". Wait for it to end, then run again."));
+    try {
+      Table table = new Table(lake, clock, lock);
+      table.recover();
+      return table;
+    } catch (IOException | RuntimeException e) {
+      lock.close();
+      throw e;
+    }
+  }
+
+  public State state() {
+    return ledger.state();
+  }
+
+  public Ledger ledger() {
+    return ledger;
+  }
+
+  public Draft draft() {
+    // Unique enough to keep a stale worker's files out, without the cost of a secure generator.
+    String run =
+        state().nextCommit() + "-" + Long.toHexString(ThreadLocalRandom.current().nextLong());
+    return new Draft(new Staging(lake, run), state());
+  }
+
+  /** Checks the draft, makes it durable, records it, carries it out and clears its staging. */
+  public void commit(Draft draft, @Nullable Shape shape) throws IOException {
+    Staging staging = draft.staging();
+    Optional<Commit> change = draft.commit(shape, clock.instant());
+    if (change.isPresent()) {
+      Commit commit = change.get();
+      Balance.check(draft, commit.added());
+      store.sync(moves(commit).keySet());
+      ledger.append(commit);
+      apply(commit);
+    }
+    store.deleteFolder(staging.folder());
+  }
+
+  @Override
+  public void close() throws IOException {
+    lock.close();
+  }
+
+  /** Safe to repeat, because no key is ever used for two files. */
+  private void apply(Commit commit) throws IOException {
+    // Old files go first: a folder reader may briefly miss rows, but never counts them twice.
+    store.delete(commit.removed());
+    store.move(moves(commit));
+    for (String raw : commit.landed()) {
+      store.makeReadOnly(raw);
+    }
+  }
+
+  private Map<String, String> moves(Commit commit) {
+    Staging staging = new Staging(lake, commit.run());
+    Map<String, String> moves = new LinkedHashMap<>();
+    Stream.concat(commit.landed().stream(), commit.added().stream().map(DataFile::key))
+        .forEach(key -> moves.put(staging.key(key), key));
+    return moves;
+  }
+
+  private void recover() throws IOException {
+    Optional<Commit> last = state().lastCommit();
+    if (last.isPresent()) {
+      apply(last.get());
+    } else if (!store.walk(lake.curated(), Integer.MAX_VALUE).isEmpty()) {
+      throw new IOException(
+          store.location(lake.curated())
+              + " has files, but "
+              + store.location(lake.ledger())
+              + " has no commits, so a run would double their rows. Restore the ledger, or move the files away.");
+    }
+    for (String run : store.names(lake.staging())) {
+      adopt(new Staging(lake, run));
+    }
+  }
+
+  /** Keeps what a dead run had landed, since its source may be gone by now, and drops the rest. */
+  private void adopt(Staging abandoned) throws IOException {
+    Draft draft = new Draft(abandoned, state());
+    for (Landing landing : Landing.in(abandoned)) {
+      Delivery delivery = landing.delivery();
+      // The copy was not flushed yet, so after a loss of power its note alone proves nothing.
+      if (delivery != null
+          && delivery.id() >= state().nextDelivery()
+          && store.stat(landing.bytesIn(abandoned)).isPresent()
+          && Checksums.of(store, landing.bytesIn(abandoned), delivery.size() + 1)
+              .equals(delivery.sha256())) {
+        draft.land(landing);
+      }
+    }
+    commit(draft, null);
+  }
+}
