@@ -9,7 +9,7 @@ import io.saring.schemas.contract.Rule;
 import io.saring.schemas.expr.Expression;
 import io.saring.schemas.expr.Scope;
 import io.saring.schemas.type.Field;
-import io.saring.transforms.format.Defaults;
+import io.saring.transforms.format.text.Defaults;
 import java.time.ZoneId;
 import java.util.HashSet;
 import java.util.List;

@@ -38,7 +38,7 @@ abstract class BaseCommand implements Callable<Integer> {
 
   @Override
   public final Integer call() {
-    System.setProperty("org.slf4j.simpleLogger.defaultLogLevel", verbose ? "info" : "off");
+
     try {
       return execute();
     } catch (IOException | RuntimeException | OutOfMemoryError e) {

@@ -2,9 +2,11 @@ package io.saring.runners.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.saring.runners.launch.BeamOptions;
 import java.io.PrintWriter;
 import java.time.LocalDate;
 import java.time.format.DateTimeParseException;
+import java.util.List;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -38,6 +40,11 @@ public final class Saring {
   boolean help;
 
   public static void main(String[] arguments) {
+    // Before any library starts, which is before the arguments are parsed.
+    System.setProperty(
+        "org.slf4j.simpleLogger.defaultLogLevel",
+        List.of(arguments).contains("--verbose") ? "info" : "off");
+    BeamOptions.warmUp();
     System.exit(
         execute(
             arguments,

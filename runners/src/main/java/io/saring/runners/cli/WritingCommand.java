@@ -26,7 +26,7 @@ abstract class WritingCommand extends PipelineCommand {
 
   @Override
   final int execute() throws IOException {
-    RunnerSetup.warmUp();
+
     Summary summary;
     try (TerminalProgress progress = new TerminalProgress()) {
       summary =

@@ -1,19 +1,32 @@
 package io.saring.schemas.block;
 
 import java.util.Arrays;
+import java.util.stream.IntStream;
 
 /** Numbers distinct byte strings from 0, in the order in which they are first added. */
 public final class Interner {
   private static final long MIX = 0x9E3779B97F4A7C15L;
-  private static final int KEY_WORDS = 3;
+  private static final long OTHER_MIX = 0xC2B2AE3D27D4EB4FL;
+  private static final int KEY_WORDS = 4;
+
+  /** So many bytes are compared without a branch on the length, which no processor can predict. */
+  private static final int INLINE_BYTES = 24;
+
+  /** For each length up to {@link #INLINE_BYTES}, the bits of three words that lie within it. */
+  private static final long[] MASKS =
+      IntStream.range(0, KEY_WORDS * (INLINE_BYTES + 1))
+          .map(i -> i / KEY_WORDS - 8 * (i % KEY_WORDS))
+          .mapToLong(bytes -> bytes >= 8 ? -1 : bytes <= 0 ? 0 : ~(-1L << (8 * bytes)))
+          .toArray();
 
   /** An id plus one, or 0 for a free slot. */
   private int[] slots = new int[64];
 
-  /** Per id: its first eight bytes, its last eight, and its start and length. */
+  /** Per id: its first three words, and its start and length. */
   private long[] keys = new long[16 * KEY_WORDS];
 
   private byte[] data = new byte[256];
+  private final byte[] padded = new byte[INLINE_BYTES];
   private int dataSize;
   private int size;
 
@@ -24,21 +37,33 @@ public final class Interner {
   /** The id of the bytes. They are new if it equals what {@link #size} was before. */
   public int intern(byte[] bytes, int from, int to) {
     int length = to - from;
-    long head = Words.prefix(bytes, from, Math.min(length, 8));
-    long tail = length > 8 ? Words.get(bytes, to - 8) : 0;
+    if (from + INLINE_BYTES > bytes.length) {
+      System.arraycopy(bytes, from, padded, 0, length);
+      return intern(padded, 0, length);
+    }
+    int masks = KEY_WORDS * Math.min(length, INLINE_BYTES);
+    long first = Words.get(bytes, from) & MASKS[masks];
+    long second = Words.get(bytes, from + 8) & MASKS[masks + 1];
+    long third = Words.get(bytes, from + 16) & MASKS[masks + 2];
     int mask = slots.length - 1;
-    int slot = hash(bytes, from, length, head, tail) & mask;
+    int slot = hash(bytes, from, length, first, second, third) & mask;
     for (int entry = slots[slot]; entry != 0; entry = slots[slot]) {
       int key = (entry - 1) * KEY_WORDS;
-      long place = keys[key + 2];
-      if (((keys[key] ^ head) | (keys[key + 1] ^ tail) | ((int) place ^ length)) == 0
-          && sameMiddle(bytes, from, (int) (place >>> 32), length)) {
+      long place = keys[key + 3];
+      if (((keys[key] ^ first)
+                  | (keys[key + 1] ^ second)
+                  | (keys[key + 2] ^ third)
+                  | ((int) place ^ length))
+              == 0
+          && (length <= INLINE_BYTES
+              || Arrays.equals(
+                  bytes, from, to, data, (int) (place >>> 32), (int) (place >>> 32) + length))) {
         return entry - 1;
       }
       slot = (slot + 1) & mask;
     }
     slots[slot] = size + 1;
-    return append(bytes, from, length, head, tail);
+    return append(bytes, from, length, first, second, third);
   }
 
   /** The strings by id. Later additions do not disturb the vector. */
@@ -47,19 +72,22 @@ public final class Interner {
     int[] starts = new int[size + 1];
     int[] ends = new int[size + 1];
     for (int id = 0; id < size; id++) {
-      long place = keys[id * KEY_WORDS + 2];
+      long place = keys[id * KEY_WORDS + 3];
       starts[id] = (int) (place >>> 32);
       ends[id] = starts[id] + (int) place;
     }
     return new BytesVector(size, data, starts, ends, null);
   }
 
-  private static int hash(byte[] bytes, int from, int length, long head, long tail) {
-    long hash = mix(head + length) ^ tail;
-    for (int at = 8; at < length - 8; at += 8) {
-      hash = mix(hash) ^ Words.get(bytes, from + at);
+  private static int hash(byte[] bytes, int from, int length, long first, long second, long third) {
+    long hash =
+        (first + length) * MIX
+            + Long.rotateLeft(second * OTHER_MIX, 29)
+            + Long.rotateLeft(third * MIX, 47);
+    for (int at = INLINE_BYTES; at < length; at += 8) {
+      hash = mix(hash) ^ Words.get(bytes, from + Math.min(at, length - 8));
     }
-    return (int) ((mix(hash) * MIX) >>> 32);
+    return (int) (((hash ^ (hash >>> 32)) * OTHER_MIX) >>> 32);
   }
 
   private static long mix(long value) {
@@ -67,16 +95,7 @@ public final class Interner {
     return product ^ (product >>> 32);
   }
 
-  private boolean sameMiddle(byte[] bytes, int from, int start, int length) {
-    for (int at = 8; at < length - 8; at += 8) {
-      if (Words.get(bytes, from + at) != Words.get(data, start + at)) {
-        return false;
-      }
-    }
-    return true;
-  }
-
-  private int append(byte[] bytes, int from, int length, long head, long tail) {
+  private int append(byte[] bytes, int from, int length, long first, long second, long third) {
     if (dataSize + length > data.length) {
       data = Arrays.copyOf(data, Math.max(dataSize + length, 2 * data.length));
     }
@@ -85,9 +104,10 @@ public final class Interner {
     if (key == keys.length) {
       keys = Arrays.copyOf(keys, 4 * key);
     }
-    keys[key] = head;
-    keys[key + 1] = tail;
-    keys[key + 2] = (long) dataSize << 32 | length;
+    keys[key] = first;
+    keys[key + 1] = second;
+    keys[key + 2] = third;
+    keys[key + 3] = (long) dataSize << 32 | length;
     dataSize += length;
     size++;
     // A sparse table costs less than the mispredicted branch of a second probe.
@@ -102,8 +122,10 @@ public final class Interner {
     int mask = slots.length - 1;
     for (int id = 0; id < size; id++) {
       int key = id * KEY_WORDS;
-      long place = keys[key + 2];
-      int slot = hash(data, (int) (place >>> 32), (int) place, keys[key], keys[key + 1]) & mask;
+      long place = keys[key + 3];
+      int slot =
+          hash(data, (int) (place >>> 32), (int) place, keys[key], keys[key + 1], keys[key + 2])
+              & mask;
       while (slots[slot] != 0) {
         slot = (slot + 1) & mask;
       }

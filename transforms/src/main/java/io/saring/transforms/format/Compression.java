@@ -7,18 +7,18 @@ import java.io.InputStream;
 import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
 
 /** The wrapping of a file, as its name gives it. */
-enum Compression {
+public enum Compression {
   NONE,
   GZIP,
   ZSTD;
 
   static final String ENDING = "(\\.(gz|gzip|zst|zstd))?";
 
-  static Compression ofFile(String name) {
+  public static Compression ofFile(String name) {
     return name.matches("(?is).*\\.gz(ip)?") ? GZIP : name.matches("(?is).*\\.zstd?") ? ZSTD : NONE;
   }
 
-  InputStream unwrap(InputStream bytes) throws IOException {
+  public InputStream unwrap(InputStream bytes) throws IOException {
     return switch (this) {
       case NONE -> bytes;
       // The JDK's reader takes a damaged second member for the end of the file.

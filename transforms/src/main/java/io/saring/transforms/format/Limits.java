@@ -15,7 +15,7 @@ public final class Limits {
   public static final String TOO_MANY_PARTITIONS =
       "its rows fall into more than the limit of 20,000 partitions. Partition by something coarser, such as a date.";
 
-  static final String RECORD_TOO_LONG =
+  public static final String RECORD_TOO_LONG =
       "the record is longer than the limit of 16 MiB; raw holds all of it";
 
   private Limits() {}

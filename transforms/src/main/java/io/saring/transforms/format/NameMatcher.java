@@ -11,18 +11,18 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Finds what a name in the input stands for, preferring the closest spelling. */
-final class NameMatcher<T> {
+public final class NameMatcher<T> {
   private static final Pattern GAPS = Pattern.compile("[\\s_-]+");
   private static final CharMatcher PADDING = CharMatcher.whitespace().or(CharMatcher.is('\uFEFF'));
 
   /** A target, and how loosely it matched: 0 exactly, 1 but for case and padding, 2 by words. */
-  record Match<T>(T target, int looseness) {}
+  public record Match<T>(T target, int looseness) {}
 
   private final List<Map<String, T>> byLooseness =
       List.of(new HashMap<>(), new HashMap<>(), new HashMap<>());
 
   /** The target of exactly this name, made if there is none yet. */
-  T define(String name, Supplier<T> maker) {
+  public T define(String name, Supplier<T> maker) {
     T target = byLooseness.get(0).computeIfAbsent(name, unused -> maker.get());
     for (int looseness = 1; looseness < byLooseness.size(); looseness++) {
       byLooseness.get(looseness).putIfAbsent(spell(name, looseness), target);
@@ -30,11 +30,11 @@ final class NameMatcher<T> {
     return target;
   }
 
-  boolean isEmpty() {
+  public boolean isEmpty() {
     return byLooseness.get(0).isEmpty();
   }
 
-  @Nullable Match<T> find(String name) {
+  public @Nullable Match<T> find(String name) {
     for (int looseness = 0; looseness < byLooseness.size(); looseness++) {
       T target = byLooseness.get(looseness).get(spell(name, looseness));
       if (target != null) {

@@ -4,6 +4,7 @@ import java.io.Serializable;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,6 +29,10 @@ public record ReadOptions(
 
   public ReadOptions {
     nulls = List.copyOf(nulls);
+  }
+
+  public Optional<Format> formatOf(String fileName) {
+    return format != null ? Optional.of(format) : Format.ofFile(fileName);
   }
 
   /** Text that differs whenever two sets of options could read a file differently. */

@@ -6,7 +6,6 @@ import io.saring.schemas.check.Reject;
 import io.saring.schemas.check.Validator;
 import io.saring.schemas.contract.Contract;
 import io.saring.transforms.format.ReadOptions;
-import io.saring.transforms.format.Readers;
 import io.saring.transforms.format.RecordReader;
 import io.saring.transforms.format.Records;
 import io.saring.transforms.format.Span;

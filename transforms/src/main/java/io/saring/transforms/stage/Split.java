@@ -1,6 +1,5 @@
 package io.saring.transforms.stage;
 
-import io.saring.transforms.format.Readers;
 import io.saring.transforms.format.Span;
 import org.apache.beam.sdk.coders.KvCoder;
 import org.apache.beam.sdk.coders.VarLongCoder;

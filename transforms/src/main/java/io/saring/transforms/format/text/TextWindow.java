@@ -1,6 +1,9 @@
-package io.saring.transforms.format;
+package io.saring.transforms.format.text;
 
 import io.saring.schemas.block.Words;
+import io.saring.transforms.format.Limits;
+import io.saring.transforms.format.Span;
+import io.saring.transforms.format.UnreadableException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;

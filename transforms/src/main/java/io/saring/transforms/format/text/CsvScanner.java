@@ -1,6 +1,8 @@
-package io.saring.transforms.format;
+package io.saring.transforms.format.text;
 
 import io.saring.schemas.block.Words;
+import io.saring.transforms.format.Limits;
+import io.saring.transforms.format.UnreadableException;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 

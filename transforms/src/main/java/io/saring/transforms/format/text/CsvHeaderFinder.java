@@ -1,10 +1,15 @@
-package io.saring.transforms.format;
+package io.saring.transforms.format.text;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.collect.Lists;
 import io.saring.schemas.contract.Column;
 import io.saring.schemas.text.ValueText;
+import io.saring.transforms.format.Limits;
+import io.saring.transforms.format.NameMatcher;
+import io.saring.transforms.format.ReadOptions;
+import io.saring.transforms.format.Span;
+import io.saring.transforms.format.UnreadableException;
 import java.text.DecimalFormatSymbols;
 import java.util.ArrayList;
 import java.util.Arrays;

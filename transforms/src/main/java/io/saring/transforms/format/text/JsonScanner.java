@@ -1,6 +1,7 @@
-package io.saring.transforms.format;
+package io.saring.transforms.format.text;
 
 import io.saring.schemas.block.Words;
+import io.saring.transforms.format.Limits;
 import org.jspecify.annotations.Nullable;
 
 /** Scans JSON Lines: checks all of each line, and notes the values that the contract reads. */

@@ -1,5 +1,6 @@
-package io.saring.transforms.format;
+package io.saring.transforms.format.text;
 
+import io.saring.transforms.format.Span;
 import java.util.List;
 
 /**

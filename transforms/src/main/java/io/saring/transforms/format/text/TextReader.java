@@ -1,4 +1,4 @@
-package io.saring.transforms.format;
+package io.saring.transforms.format.text;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -8,6 +8,12 @@ import io.saring.schemas.check.Parsed;
 import io.saring.schemas.contract.Column;
 import io.saring.schemas.contract.Contract;
 import io.saring.schemas.text.Spelling;
+import io.saring.transforms.format.Limits;
+import io.saring.transforms.format.ReadOptions;
+import io.saring.transforms.format.RecordReader;
+import io.saring.transforms.format.Records;
+import io.saring.transforms.format.Span;
+import io.saring.transforms.format.UnreadableException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

@@ -1,5 +1,6 @@
-package io.saring.transforms.format;
+package io.saring.transforms.format.text;
 
+import io.saring.transforms.format.UnreadableException;
 import java.util.Arrays;
 
 /** Turns CSV records into rows of input fields, under a known layout. */

@@ -1,6 +1,7 @@
-package io.saring.transforms.format;
+package io.saring.transforms.format.text;
 
 import io.saring.schemas.contract.Origin;
+import io.saring.transforms.format.NameMatcher;
 import java.util.HashMap;
 import java.util.Map;
 

@@ -1,4 +1,4 @@
-package io.saring.transforms.format;
+package io.saring.transforms.format.text;
 
 /** Where a value lies in the window and what sort it is, packed into a long. Zero is absent. */
 final class Cell {

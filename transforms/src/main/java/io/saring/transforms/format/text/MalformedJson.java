@@ -1,4 +1,4 @@
-package io.saring.transforms.format;
+package io.saring.transforms.format.text;
 
 /** The first place where a record stops being JSON. */
 final class MalformedJson extends Exception {

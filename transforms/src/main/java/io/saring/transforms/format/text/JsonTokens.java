@@ -1,8 +1,9 @@
-package io.saring.transforms.format;
+package io.saring.transforms.format.text;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.saring.schemas.block.Words;
+import io.saring.transforms.format.Limits;
 import java.util.HexFormat;
 
 /**

@@ -1,7 +1,8 @@
-package io.saring.transforms.format;
+package io.saring.transforms.format.text;
 
 import io.saring.schemas.block.Interner;
 import io.saring.schemas.block.Words;
+import io.saring.transforms.format.NameMatcher;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;

@@ -1,6 +1,8 @@
-package io.saring.transforms.format;
+package io.saring.transforms.format.text;
 
 import io.saring.schemas.text.ValueText;
+import io.saring.transforms.format.Limits;
+import io.saring.transforms.format.UnreadableException;
 import java.util.BitSet;
 import java.util.LinkedHashSet;
 import java.util.Set;

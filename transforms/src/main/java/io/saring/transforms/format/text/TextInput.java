@@ -1,7 +1,11 @@
-package io.saring.transforms.format;
+package io.saring.transforms.format.text;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.saring.transforms.format.Compression;
+import io.saring.transforms.format.RawObject;
+import io.saring.transforms.format.ReadOptions;
+import io.saring.transforms.format.UnreadableException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;

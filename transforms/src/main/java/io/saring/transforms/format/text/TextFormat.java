@@ -1,40 +1,46 @@
-package io.saring.transforms.format;
+package io.saring.transforms.format.text;
 
 import io.saring.schemas.contract.Contract;
+import io.saring.transforms.format.Format;
+import io.saring.transforms.format.FormatReader;
+import io.saring.transforms.format.RawObject;
+import io.saring.transforms.format.ReadOptions;
+import io.saring.transforms.format.RecordReader;
+import io.saring.transforms.format.Span;
+import io.saring.transforms.format.UnreadableException;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Opens and divides deliveries of any format. It reuses memory, so it serves one thread. */
-public final class Readers {
+/** Reads JSON Lines or CSV. */
+public final class TextFormat implements FormatReader {
+  private final Format format;
   private final Contract contract;
   private final ReadOptions options;
   private final TextWindow window = new TextWindow();
   private final InputFields fields;
 
-  public Readers(Contract contract, ReadOptions options) {
+  public TextFormat(Format format, Contract contract, ReadOptions options) {
+    this.format = format;
     this.contract = contract;
     this.options = options;
     fields = new InputFields(contract.columns());
   }
 
-  /** A reader, which must be closed before the next is opened. */
+  @Override
   public RecordReader open(RawObject raw, Span span) throws UnreadableException {
-    Format format = formatOf(raw);
     return new TextReader(
-        contract, options, fields, scanner(raw, format, span), span.end(), format == Format.CSV);
+        contract, options, fields, scanner(raw, span), span.end(), format == Format.CSV);
   }
 
-  /** Cuts a span at record boundaries into even parts of at most about the given size. */
-  public List<Span> split(RawObject raw, Span span, long targetBytes) {
+  @Override
+  public List<Span> split(RawObject raw, Span span, long wanted) {
     long end = Math.min(span.end(), raw.size());
-    // Rounded, so that a span that was cut to size is not cut again.
-    long parts = Math.round((double) (end - span.start()) / targetBytes + 0.4);
     List<Span> spans = new ArrayList<>();
     Span rest = span;
     try {
-      if (parts > 1 && TextInput.isSeekable(raw, options)) {
-        RecordScanner scanner = scanner(raw, formatOf(raw), span);
-        for (;
+      if (TextInput.isSeekable(raw, options)) {
+        RecordScanner scanner = scanner(raw, span);
+        for (long parts = wanted;
             parts > 1 && scanner.skipTo(rest.start() + Math.max(1, (end - rest.start()) / parts));
             parts--) {
           spans.add(new Span(rest.start(), window.offset(), rest.firstLine()));
@@ -50,18 +56,7 @@ public final class Readers {
     return spans;
   }
 
-  private Format formatOf(RawObject raw) throws UnreadableException {
-    return options.format() != null
-        ? options.format()
-        : Format.ofFile(raw.name())
-            .orElseThrow(
-                () ->
-                    new UnreadableException(
-                        "its name does not give its format. Set source.format."));
-  }
-
-  private RecordScanner scanner(RawObject raw, Format format, Span span)
-      throws UnreadableException {
+  private RecordScanner scanner(RawObject raw, Span span) throws UnreadableException {
     try {
       if (format == Format.JSONL) {
         window.open(TextInput.open(raw, options, span.start()), span, raw.size());

@@ -1,4 +1,4 @@
-package io.saring.transforms.format;
+package io.saring.transforms.format.text;
 
 import io.saring.schemas.contract.Column;
 import io.saring.schemas.contract.Origin;

@@ -1,4 +1,4 @@
-package io.saring.transforms.format;
+package io.saring.transforms.format.text;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 

@@ -1,0 +1,57 @@
+package io.saring.transforms.stage;
+
+import io.saring.schemas.contract.Contract;
+import io.saring.transforms.format.Format;
+import io.saring.transforms.format.FormatReader;
+import io.saring.transforms.format.RawObject;
+import io.saring.transforms.format.ReadOptions;
+import io.saring.transforms.format.RecordReader;
+import io.saring.transforms.format.Span;
+import io.saring.transforms.format.UnreadableException;
+import io.saring.transforms.format.text.TextFormat;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Hands each delivery to the reader of its format. It serves one thread. */
+final class Readers {
+  private final Contract contract;
+  private final ReadOptions options;
+  private final Map<Format, FormatReader> readers = new EnumMap<>(Format.class);
+
+  Readers(Contract contract, ReadOptions options) {
+    this.contract = contract;
+    this.options = options;
+  }
+
+  RecordReader open(RawObject raw, Span span) throws UnreadableException {
+    return readerOf(raw)
+        .orElseThrow(
+            () -> new UnreadableException("its name does not give its format. Set source.format."))
+        .open(raw, span);
+  }
+
+  /** Cuts a span into even parts of at most about the given size. */
+  List<Span> split(RawObject raw, Span span, long targetBytes) {
+    // Rounded, so that a span that was cut to size is not cut again.
+    long parts =
+        Math.round((double) (Math.min(span.end(), raw.size()) - span.start()) / targetBytes + 0.4);
+    return readerOf(raw)
+        .filter(reader -> parts > 1)
+        .map(reader -> reader.split(raw, span, parts))
+        .orElse(List.of(span));
+  }
+
+  private Optional<FormatReader> readerOf(RawObject raw) {
+    return options
+        .formatOf(raw.name())
+        .map(format -> readers.computeIfAbsent(format, this::create));
+  }
+
+  private FormatReader create(Format format) {
+    return switch (format) {
+      case JSONL, CSV -> new TextFormat(format, contract, options);
+    };
+  }
+}
