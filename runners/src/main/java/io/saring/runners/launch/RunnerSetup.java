@@ -1,5 +1,7 @@
 package io.saring.runners.launch;
 
+import static java.util.Objects.requireNonNull;
+
 import io.saring.pipeline.run.Runner;
 import io.saring.schemas.UsageException;
 import io.saring.schemas.type.Names;
@@ -69,7 +71,7 @@ public final class RunnerSetup {
         };
     if (!beamOptions.isEmpty()) {
       // Now, because a run with nothing new would never look at them.
-      runner.options().get();
+      requireNonNull(runner.options().get());
     }
     return runner;
   }
