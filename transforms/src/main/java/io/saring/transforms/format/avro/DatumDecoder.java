@@ -1,0 +1,211 @@
+package io.saring.transforms.format.avro;
+
+import io.saring.schemas.block.Block;
+import io.saring.schemas.block.Faults;
+import io.saring.schemas.block.LongBuilder;
+import io.saring.schemas.block.VectorBuilder;
+import io.saring.schemas.type.Field;
+import io.saring.schemas.type.Type;
+import java.io.EOFException;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.avro.Schema;
+
+/**
+ * Decodes records of one writer's schema into vectors of their natural types. It knows nothing of
+ * where they come from: a container's block, or a message each. It serves one thread.
+ */
+public final class DatumDecoder {
+  private static final int BLOCK_BYTES = 40 << 20;
+  private static final int BLOCK_VALUES = 4 << 20;
+  private static final int BLOCK_ROWS = 1 << 19;
+  private static final int KEPT_OF_AN_OVERLONG_RECORD = 1024;
+
+  /**
+   * A block of records.
+   *
+   * @param unfit for each vector, the rows that are null because their value did not fit its type
+   * @param malformed the rows that could not be decoded, which are null throughout
+   */
+  public record Decoded(Block block, List<Faults> unfit, Faults malformed) {}
+
+  private static final VectorBuilder UNUSED = new LongBuilder(0);
+
+  private final Schema schema;
+  private final List<Type> types;
+  private final Skipper skipper = new Skipper();
+  private final DatumJson json = new DatumJson(skipper);
+  private final Cursor message = new Cursor();
+
+  /** For each field of the writer: its reader, and its vector or else -1. */
+  private final ValueReader[] readers;
+
+  private final int[] vectorOf;
+  private final int width;
+
+  private final VectorBuilder[] builders;
+  private final Faults[] unfit;
+  private Faults malformed = new Faults();
+  private int size;
+  private long values;
+  private long bytes;
+
+  /**
+   * A decoder that skips all but the needed fields.
+   *
+   * @param needed indexes into {@link AvroTypes#fieldsOf}, in rising order
+   */
+  public DatumDecoder(Schema schema, int[] needed) {
+    this.schema = schema;
+    List<Field> fields = AvroTypes.fieldsOf(schema);
+    types = IntStream.of(needed).mapToObj(i -> fields.get(i).type()).toList();
+    ValueReaders factory = new ValueReaders(skipper, json);
+    readers = new ValueReader[fields.size()];
+    vectorOf = new int[fields.size()];
+    for (int i = 0; i < readers.length; i++) {
+      Schema field =
+          schema.getType() == Schema.Type.RECORD ? schema.getFields().get(i).schema() : schema;
+      vectorOf[i] = Math.max(-1, Arrays.binarySearch(needed, i));
+      readers[i] =
+          vectorOf[i] >= 0
+              ? factory.of(field, fields.get(i).type())
+              : (in, out) -> skipper.skip(field, in, 1);
+    }
+    width = Math.max(1, types.stream().mapToInt(ValueReaders::width).sum());
+    builders = new VectorBuilder[needed.length];
+    unfit = new Faults[needed.length];
+    start(0);
+  }
+
+  /** Starts a block, with room for about so many records. */
+  public void start(long expected) {
+    int capacity = (int) Math.min(expected, Math.min(BLOCK_ROWS, BLOCK_VALUES / width) + 1);
+    // Lists pass their room on to their elements, of which there may be none.
+    Arrays.setAll(
+        builders, i -> VectorBuilder.of(types.get(i), types.get(i).isNested() ? 0 : capacity));
+    Arrays.setAll(unfit, i -> new Faults());
+    malformed = new Faults();
+    size = 0;
+    values = 0;
+    bytes = 0;
+  }
+
+  public int size() {
+    return size;
+  }
+
+  /** Whether the block has as many rows, values or bytes as a block should. */
+  public boolean isFull() {
+    return size >= BLOCK_ROWS || values >= BLOCK_VALUES || bytes >= BLOCK_BYTES;
+  }
+
+  /** Adds the record that fills a range. Bytes that are not one such record are a malformed row. */
+  public void addWhole(byte[] data, int from, int to) {
+    int row = size;
+    openMessage(data, from, to);
+    try {
+      add(message);
+      if (message.remaining() > 0) {
+        throw new IOException("more bytes follow it");
+      }
+    } catch (IOException e) {
+      size = row;
+      addMalformed("the record does not follow its Avro schema: " + describe(e));
+    }
+  }
+
+  /** The block so far. What is added later belongs to the next. */
+  public Decoded finish() {
+    Decoded decoded =
+        new Decoded(
+            new Block(size, Stream.of(builders).map(VectorBuilder::build).toList()),
+            List.of(unfit),
+            malformed);
+    start(0);
+    return decoded;
+  }
+
+  /** The record in a range as JSON, with all its fields. Of a bad one, only the start. */
+  public String text(byte[] data, int from, int to) {
+    StringBuilder text = new StringBuilder(256);
+    openMessage(data, from, to);
+    message.startRecord();
+    try {
+      json.write(schema, message, text);
+    } catch (IOException e) {
+      int kept = Math.min(text.length(), KEPT_OF_AN_OVERLONG_RECORD);
+      text.setLength(
+          kept > 0 && Character.isHighSurrogate(text.charAt(kept - 1)) ? kept - 1 : kept);
+    }
+    return text.toString();
+  }
+
+  static String describe(IOException damage) {
+    return damage instanceof EOFException
+        ? "it ends too soon"
+        : String.valueOf(damage.getMessage());
+  }
+
+  boolean recordsTakeNoBytes() {
+    return skipper.takesNoBytes(schema);
+  }
+
+  /** Adds the record at the cursor. It throws if the record's end cannot be found. */
+  void add(Cursor in) throws IOException {
+    int start = in.position();
+    in.startRecord();
+    try {
+      readFields(in);
+      int length = in.position() - start;
+      ScalarReaders.checkLength(length);
+      bytes += length;
+      size++;
+    } catch (Cursor.TooLarge e) {
+      in.moveTo(start);
+      skip(in);
+      bytes += in.position() - start;
+      addMalformed(describe(e));
+    }
+    values += width + in.values();
+    bytes += in.madeBytes();
+  }
+
+  void skip(Cursor in) throws IOException {
+    skipper.skip(schema, in, 0);
+  }
+
+  private void readFields(Cursor in) throws IOException {
+    for (int field = 0; field < readers.length; field++) {
+      int vector = vectorOf[field];
+      readers[field].read(in, vector < 0 ? UNUSED : builders[vector]);
+      String problem = in.takeProblem();
+      if (problem != null) {
+        unfit[vector].add(size, problem);
+        replaceByNull(builders[vector]);
+      }
+    }
+  }
+
+  private void addMalformed(String problem) {
+    for (VectorBuilder builder : builders) {
+      replaceByNull(builder);
+    }
+    malformed.add(size++, problem);
+  }
+
+  private void replaceByNull(VectorBuilder builder) {
+    builder.truncate(size);
+    builder.addNull();
+  }
+
+  private void openMessage(byte[] data, int from, int to) {
+    if (to + Cursor.SLACK <= data.length) {
+      message.open(data, from, to);
+    } else {
+      message.open(Arrays.copyOfRange(data, from, to + Cursor.SLACK), 0, to - from);
+    }
+  }
+}
