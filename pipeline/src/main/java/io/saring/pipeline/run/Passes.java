@@ -41,7 +41,8 @@ record Passes(PipelineFile pipeline, Runner runner, Progress progress) {
             pipeline.contract(),
             pipeline.options(),
             draft.number(),
-            runner.sliceBytesFor(toRead));
+            runner.sliceBytesFor(toRead),
+            runner.loadBytesFor(toRead));
     try (LocalGauge gauge = LocalGauge.open(staging, progress::advance)) {
       List<Receipt> latest = pass(job, gauge, fetches, stored.stream().map(draft::slice).toList());
       List<Landing> landings = fetches.isEmpty() ? List.of() : Landing.in(staging);

@@ -22,7 +22,14 @@ public record Runner(
     long sliceBytes,
     long outputPerPass) {
   public static final long SLICE_BYTES = 64 << 20;
+  private static final int LOADS_PER_WORKER = 16;
   private static final long SMALLEST_WORTH_CUTTING = 16 << 20;
+
+  /** Enough loads that the workers finish together, and no more. */
+  long loadBytesFor(long inputBytes) {
+    return Math.max(
+        Math.min(sliceBytes, SMALLEST_WORTH_CUTTING) / 2, inputBytes / workers / LOADS_PER_WORKER);
+  }
 
   /** Smaller slices for a small job, so that every worker has some. */
   long sliceBytesFor(long inputBytes) {

@@ -11,7 +11,13 @@ import java.io.Serializable;
  * @param commit the number of the commit that will publish the files, which keeps their names apart
  *     from those that they replace
  * @param sliceBytes about how much input makes one slice
+ * @param loadBytes about how much input a worker takes at a time
  */
 public record Job(
-    Staging staging, Contract contract, ReadOptions options, long commit, long sliceBytes)
+    Staging staging,
+    Contract contract,
+    ReadOptions options,
+    long commit,
+    long sliceBytes,
+    long loadBytes)
     implements Serializable {}

@@ -31,8 +31,8 @@ public final class Split
   }
 
   static final class SplitFn extends DoFn<Slice, KV<Long, Slice>> {
-    private static final long SMALL_DELIVERY_BYTES = 1 << 20;
-    private static final int SMALL_DELIVERIES_PER_LOAD = 32;
+    /** FileIO shuffles the files of a bundle once it has more than 20. */
+    private static final int MOST_DELIVERIES_PER_LOAD = 16;
 
     private final Job job;
 
@@ -43,15 +43,18 @@ public final class Split
     @ProcessElement
     public void process(@Element Slice slice, OutputReceiver<KV<Long, Slice>> parts) {
       long id = slice.delivery().id();
-      boolean small = slice.delivery().size() < SMALL_DELIVERY_BYTES;
+      long sharing =
+          Long.highestOneBit(
+              Math.min(MOST_DELIVERIES_PER_LOAD, job.loadBytes() / (slice.delivery().size() + 1)));
       Readers readers = new Readers(job.contract(), job.options());
       for (Span span :
           readers.split(slice.bytes(job.staging().store()), slice.span(), job.sliceBytes())) {
         // Two slices that meet under one key by chance merely share a load.
-        parts.output(
-            KV.of(
-                small ? -(id / SMALL_DELIVERIES_PER_LOAD) : (id << 40) + span.start(),
-                slice.part(span)));
+        long load =
+            sharing > 1
+                ? -((id / sharing) * 2 * MOST_DELIVERIES_PER_LOAD + sharing)
+                : (id << 32) + span.start() / job.loadBytes();
+        parts.output(KV.of(load, slice.part(span)));
       }
     }
   }

@@ -1,0 +1,161 @@
+package io.saring.pipeline;
+
+import io.saring.pipeline.config.PipelineFile;
+import io.saring.pipeline.run.Days;
+import io.saring.pipeline.run.Launcher;
+import io.saring.pipeline.run.Progress;
+import io.saring.pipeline.run.Runner;
+import io.saring.pipeline.run.Summary;
+import io.saring.transforms.store.Store;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Clock;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.StringJoiner;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.apache.beam.runners.direct.DirectOptions;
+import org.apache.beam.runners.direct.DirectRunner;
+import org.apache.beam.runners.direct.DirectTestOptions;
+import org.apache.beam.sdk.options.PipelineOptions;
+import org.apache.beam.sdk.options.PipelineOptionsFactory;
+import org.apache.commons.io.FileUtils;
+
+/** A folder with a pipeline file named t, its input and its lake, which DuckDB reads back. */
+public final class Project {
+  private static final Connection DUCKDB = connect();
+
+  public final Path home;
+  public long sliceBytes = Runner.SLICE_BYTES;
+  public long outputPerPass = Long.MAX_VALUE;
+  public Clock clock = Clock.systemUTC();
+
+  public Project(Path home, String pipeline) throws IOException {
+    this.home = Files.createDirectories(home);
+    define(pipeline);
+  }
+
+  public Project define(String pipeline) throws IOException {
+    return write("pipeline.yaml", "name: t\nlake: lake\n" + pipeline);
+  }
+
+  public Project write(String path, String text) throws IOException {
+    Files.createDirectories(home.resolve(path).getParent());
+    Files.writeString(home.resolve(path), text);
+    return this;
+  }
+
+  public PipelineFile pipeline() {
+    return PipelineFile.read(home.resolve("pipeline.yaml"), Map.of());
+  }
+
+  public Launcher launcher(UnaryOperator<Store> wrapper) {
+    return new Launcher(pipeline().through(wrapper), runner(), Progress.SILENT, clock);
+  }
+
+  public Runner runner() {
+    return new Runner(Project::options, graph -> {}, 2, sliceBytes, outputPerPass);
+  }
+
+  public Launcher launcher() {
+    return launcher(store -> store);
+  }
+
+  public Summary run() throws IOException {
+    return launcher().run();
+  }
+
+  public Summary rebuild() throws IOException {
+    return launcher().rebuild(Days.ALL);
+  }
+
+  /** The curated rows, sorted, as "a|b; c|d". */
+  public String curated(String columns) throws IOException {
+    return select(columns, "curated");
+  }
+
+  public String quarantine(String columns) throws IOException {
+    return select(columns, "quarantine");
+  }
+
+  /** The files below a folder of the lake, relative to it. */
+  public List<String> files(String folder) throws IOException {
+    Path root = home.resolve("lake").resolve(folder);
+    if (!Files.exists(root)) {
+      return List.of();
+    }
+    try (Stream<Path> files = Files.walk(root)) {
+      return files
+          .filter(Files::isRegularFile)
+          .map(file -> root.relativize(file).toString())
+          .sorted()
+          .toList();
+    }
+  }
+
+  /** A second project with the same files. */
+  public Project copyTo(Path folder) throws IOException {
+    Project copy = new Project(folder, "");
+    FileUtils.copyDirectory(home.toFile(), folder.toFile());
+    return copy;
+  }
+
+  public static String query(String sql) {
+    try (Statement statement = DUCKDB.createStatement()) {
+      return show(statement.executeQuery(sql));
+    } catch (SQLException e) {
+      throw new AssertionError(sql, e);
+    }
+  }
+
+  public static String show(ResultSet rows) throws SQLException {
+    StringJoiner text = new StringJoiner("; ");
+    while (rows.next()) {
+      StringJoiner row = new StringJoiner("|");
+      for (int i = 1; i <= rows.getMetaData().getColumnCount(); i++) {
+        row.add(Objects.toString(rows.getString(i), "NULL"));
+      }
+      text.add(row.toString());
+    }
+    return text.toString();
+  }
+
+  private String select(String columns, String zone) throws IOException {
+    return files(zone).isEmpty()
+        ? ""
+        : query(
+            "SELECT "
+                + columns
+                + " FROM '"
+                + home
+                + "/lake/"
+                + zone
+                + "/t/**/*.parquet' ORDER BY ALL");
+  }
+
+  /** With the runner's checks on elements left on. */
+  private static PipelineOptions options() {
+    DirectOptions options = PipelineOptionsFactory.as(DirectOptions.class);
+    options.setRunner(DirectRunner.class);
+    options.setTargetParallelism(2);
+    options.as(DirectTestOptions.class).setRunnerDeterminedSharding(false);
+    return options;
+  }
+
+  private static Connection connect() {
+    try {
+      return DriverManager.getConnection(
+          "jdbc:duckdb:;autoinstall_known_extensions=false;threads=1");
+    } catch (SQLException e) {
+      throw new AssertionError(e);
+    }
+  }
+}
