@@ -16,14 +16,12 @@ import static org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName.FLOAT;
 import static org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName.INT32;
 import static org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName.INT64;
 
-import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import io.saring.schemas.type.Field;
 import io.saring.schemas.type.Kind;
 import io.saring.schemas.type.Type;
 import java.math.BigInteger;
 import java.util.List;
 import java.util.Map;
-import java.util.StringJoiner;
 import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.schema.LogicalTypeAnnotation.TimeUnit;
 import org.apache.parquet.schema.MessageType;
@@ -42,12 +40,12 @@ record FileSchema(
     MessageType message,
     List<ColumnDescriptor> leaves,
     Map<String, String> metadata) {
-  private static final String DESCRIPTIONS_KEY = "saring.descriptions";
   private static final int MAX_INT_DIGITS = 9;
 
   static FileSchema of(List<Field> fields) {
     MessageType message = new MessageType("schema", convert(fields));
-    return new FileSchema(List.copyOf(fields), message, message.getColumns(), describe(fields));
+    return new FileSchema(
+        List.copyOf(fields), message, message.getColumns(), Descriptions.of(fields));
   }
 
   private static org.apache.parquet.schema.Type[] convert(List<Field> fields) {
@@ -102,19 +100,5 @@ record FileSchema(
     }
     int bytesWithSign = BigInteger.TEN.pow(digits).bitLength() / Byte.SIZE + 1;
     return Types.primitive(FIXED_LEN_BYTE_ARRAY, repetition).length(bytesWithSign);
-  }
-
-  private static Map<String, String> describe(List<Field> fields) {
-    StringJoiner json = new StringJoiner(",", "{", "}").setEmptyValue("");
-    for (Field field : fields) {
-      if (!field.description().isEmpty()) {
-        json.add(quote(field.name()) + ":" + quote(field.description()));
-      }
-    }
-    return json.length() == 0 ? Map.of() : Map.of(DESCRIPTIONS_KEY, json.toString());
-  }
-
-  private static String quote(String text) {
-    return '"' + new String(JsonStringEncoder.getInstance().quoteAsString(text)) + '"';
   }
 }

@@ -23,7 +23,7 @@ import net.jqwik.api.Provide;
 import net.jqwik.api.lifecycle.AfterContainer;
 import net.jqwik.api.lifecycle.BeforeContainer;
 
-/** Two independent readers get back every value, and the statistics are true. */
+/** Two independent readers and our own get back every value, and the statistics are true. */
 class RoundTripTest {
   private static final int PAGE = ChunkWriter.PAGE_ENTRIES;
   private static DuckReader duck;
@@ -158,6 +158,10 @@ class RoundTripTest {
           fields,
           duck.rows(file, fields),
           rows.stream().map(row -> DuckReader.visible(Type.struct(fields), row)).toList());
+      try (ParquetDecoder decoder = TestFiles.open(file)) {
+        assertThat(decoder.fields()).isEqualTo(fields);
+        assertSameRows(fields, VectorValues.rows(decoder), rows);
+      }
       StatisticsCheck.assertTrueTo(file, fields, rows);
     } finally {
       Files.delete(file);

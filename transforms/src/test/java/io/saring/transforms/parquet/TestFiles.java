@@ -1,6 +1,9 @@
 package io.saring.transforms.parquet;
 
 import io.saring.schemas.type.Field;
+import io.saring.transforms.store.LocalStore;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
@@ -22,6 +25,10 @@ final class TestFiles {
   static void append(ParquetBuffer file, List<Field> fields, List<Object> rows, Random layout) {
     RandomVectors.Selection selection = new RandomVectors(layout).scatter(fields, rows);
     file.append(selection.block(), selection.rows(), selection.from(), selection.to());
+  }
+
+  static ParquetDecoder open(Path file) throws IOException {
+    return ParquetDecoder.open(new LocalStore(file.getParent()), file.getFileName().toString());
   }
 
   /** Rows of one column. */
