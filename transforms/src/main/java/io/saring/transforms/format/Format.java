@@ -6,7 +6,8 @@ import java.util.stream.Stream;
 /** How the bytes of a delivery become records. */
 public enum Format {
   JSONL("jsonl", "ndjson"),
-  CSV("csv", "tsv");
+  CSV("csv", "tsv"),
+  AVRO("avro");
 
   private final String extensions;
 

@@ -8,6 +8,7 @@ import io.saring.transforms.format.ReadOptions;
 import io.saring.transforms.format.RecordReader;
 import io.saring.transforms.format.Span;
 import io.saring.transforms.format.UnreadableException;
+import io.saring.transforms.format.avro.AvroFormat;
 import io.saring.transforms.format.text.TextFormat;
 import java.util.EnumMap;
 import java.util.List;
@@ -52,6 +53,7 @@ final class Readers {
   private FormatReader create(Format format) {
     return switch (format) {
       case JSONL, CSV -> new TextFormat(format, contract, options);
+      case AVRO -> new AvroFormat(contract, options);
     };
   }
 }

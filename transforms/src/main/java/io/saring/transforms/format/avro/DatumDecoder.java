@@ -102,6 +102,11 @@ public final class DatumDecoder {
     return size >= BLOCK_ROWS || values >= BLOCK_VALUES || bytes >= BLOCK_BYTES;
   }
 
+  /** Whether the block is so far filled that it should end at a convenient place. */
+  boolean isNearlyFull() {
+    return size >= BLOCK_ROWS * 0.9 || values >= BLOCK_VALUES * 0.9 || bytes >= BLOCK_BYTES * 0.9;
+  }
+
   /** Adds the record that fills a range. Bytes that are not one such record are a malformed row. */
   public void addWhole(byte[] data, int from, int to) {
     int row = size;

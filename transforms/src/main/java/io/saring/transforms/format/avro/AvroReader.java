@@ -1,0 +1,180 @@
+package io.saring.transforms.format.avro;
+
+import io.saring.schemas.check.Parsed;
+import io.saring.transforms.format.RecordReader;
+import io.saring.transforms.format.Records;
+import io.saring.transforms.format.Span;
+import io.saring.transforms.format.UnreadableException;
+import io.saring.transforms.format.typed.Projection;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads a span of a container into blocks of vectors. Where one of those must end inside a block of
+ * the file, the rest starts at some later offset in that block, and its first line says which
+ * record is next.
+ */
+final class AvroReader implements RecordReader {
+  private static final int EMPTY_RECORDS_PER_BLOCK = 1 << 16;
+  private static final int LARGEST_FIRST_BUFFER = 40 << 20;
+
+  private final Container container;
+  private final Projection projection;
+  private final DatumDecoder decoder;
+  private final BlockBuffer buffer;
+  private final Cursor in = new Cursor();
+  private final long end;
+  private final long fileSize;
+
+  private long restStart;
+  private long nextRecord;
+
+  /** How many records of the file's current block are still to be decoded. */
+  private long left;
+
+  private int[] starts = new int[0];
+
+  AvroReader(Container container, Binding binding, BlockBuffer buffer, Span span, long fileSize) {
+    this.container = container;
+    this.buffer = buffer;
+    this.fileSize = fileSize;
+    projection = binding.projection();
+    decoder = binding.decoder();
+    end = span.end();
+    restStart = span.start();
+    nextRecord = span.firstLine();
+  }
+
+  @Override
+  public @Nullable Records next() throws UnreadableException {
+    long firstRecord = nextRecord;
+    try {
+      // The buffer cannot be emptied while the rest of a block is in it, so nothing joins that.
+      boolean resumes = left > 0;
+      if (!resumes && !startBuffer()) {
+        return null;
+      }
+      long expected = resumes ? left : (long) (1.05 * left * blocksExpected()) + 16;
+      decoder.start(expected);
+      do {
+        decodeRecords();
+      } while (!resumes && !decoder.isNearlyFull() && loadBlock());
+      restStart = left == 0 ? container.end() : Math.max(restStart, container.start()) + 1;
+      if (left > 0 && restStart == container.end()) {
+        throw new BlockBuffer.TooLarge();
+      }
+    } catch (IOException e) {
+      throw container.unreadable(e);
+    }
+    DatumDecoder.Decoded decoded = decoder.finish();
+    return new Rows(
+        projection.apply(decoded.block(), decoded.unfit(), decoded.malformed()), firstRecord);
+  }
+
+  private boolean startBuffer() throws IOException, UnreadableException {
+    buffer.size = 0;
+    long stored = Math.min(end, fileSize) - restStart;
+    buffer.reserve(Math.max(0, Math.min(LARGEST_FIRST_BUFFER, stored)));
+    return loadBlock();
+  }
+
+  /** How many blocks like the current one the rest of the span would hold. */
+  private double blocksExpected() {
+    double stored = (double) (Math.min(end, fileSize) - container.start());
+    return Math.max(1, stored / (double) (container.end() - container.start()));
+  }
+
+  /** Opens the next block that has a record to read, and tells whether there was one. */
+  private boolean loadBlock() throws IOException, UnreadableException {
+    while (container.next(end)) {
+      int from = buffer.size;
+      container.read(buffer);
+      in.open(buffer.bytes, from, buffer.size);
+      left = container.count();
+      if (left > (decoder.recordsTakeNoBytes() ? EMPTY_RECORDS_PER_BLOCK : in.remaining())) {
+        throw new IOException("it cannot hold " + left + " records");
+      }
+      for (long record = container.firstRecord(); record < nextRecord; record++, left--) {
+        decoder.skip(in);
+      }
+      if (left > 0) {
+        return true;
+      }
+      checkUsedUp();
+    }
+    return false;
+  }
+
+  private void decodeRecords() throws IOException {
+    int first = decoder.size();
+    try {
+      for (int row = first; left > 0 && !decoder.isFull(); row++, left--) {
+        if (row == starts.length) {
+          starts = Arrays.copyOf(starts, Math.max(1024, 2 * row));
+        }
+        starts[row] = in.position();
+        decoder.add(in);
+      }
+    } catch (IOException e) {
+      long record = nextRecord + decoder.size() - first;
+      throw new IOException("in record " + record + ", " + DatumDecoder.describe(e), e);
+    }
+    nextRecord += decoder.size() - first;
+    if (left == 0) {
+      checkUsedUp();
+    }
+  }
+
+  private void checkUsedUp() throws IOException {
+    if (in.remaining() != 0) {
+      throw new IOException("its records do not end where it does");
+    }
+  }
+
+  @Override
+  public Span rest() {
+    return new Span(restStart, end, nextRecord);
+  }
+
+  @Override
+  public Set<String> columnsFound() {
+    return projection.columnsFound();
+  }
+
+  @Override
+  public Set<String> unknownFields() {
+    return projection.unknownFields();
+  }
+
+  @Override
+  public void close() {
+    container.close();
+  }
+
+  private final class Rows implements Records {
+    private final Parsed parsed;
+    private final long firstRecord;
+
+    Rows(Parsed parsed, long firstRecord) {
+      this.parsed = parsed;
+      this.firstRecord = firstRecord;
+    }
+
+    @Override
+    public Parsed parsed() {
+      return parsed;
+    }
+
+    @Override
+    public long line(int row) {
+      return firstRecord + row;
+    }
+
+    @Override
+    public String text(int row) {
+      return decoder.text(buffer.bytes, starts[row], buffer.size);
+    }
+  }
+}
