@@ -84,6 +84,12 @@ final class Members {
     return out.build();
   }
 
+  static Vector oneNull(Type type) {
+    VectorBuilder out = VectorBuilder.of(type, 1);
+    out.addNull();
+    return out.build();
+  }
+
   static Vector mapValues(ListVector maps) {
     return ((StructVector) maps.elements().flat()).members().get(1);
   }

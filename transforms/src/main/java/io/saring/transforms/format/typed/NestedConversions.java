@@ -129,7 +129,8 @@ final class NestedConversions {
           IntFunction<Vector> source =
               i ->
                   sources[i] < 0
-                      ? nulls(to.fields().get(i).type(), values.size())
+                      ? DictionaryVector.repeat(
+                          Members.oneNull(to.fields().get(i).type()), values.size())
                       : ((StructVector) values).members().get(sources[i]);
           return assemble(to, values, source, members, new Faults(), faults);
         });
@@ -222,10 +223,5 @@ final class NestedConversions {
 
   private static Members membersOf(Type struct) {
     return new Members(struct.fields().stream().map(Field::name).toList());
-  }
-
-  private static Vector nulls(Type type, int size) {
-    return DictionaryVector.repeat(
-        Members.gather(type, VectorBuilder.of(type, 0).build(), new int[] {Members.ABSENT}), size);
   }
 }

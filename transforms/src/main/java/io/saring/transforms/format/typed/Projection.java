@@ -55,7 +55,11 @@ public final class Projection {
           alternatives.add(new Alternative(route, conversion));
         }
       }
-      targets.add(new Target(column, alternatives, Defaults.of(column, contract.zone())));
+      Vector fallback =
+          column.defaultText() == null
+              ? Members.oneNull(column.type())
+              : Defaults.of(column, contract.zone());
+      targets.add(new Target(column, alternatives, fallback));
     }
     needed =
         targets.stream()
