@@ -109,19 +109,18 @@ final class AvroReader implements RecordReader {
 
   private void decodeRecords() throws IOException {
     int first = decoder.size();
+    int count = (int) Math.min(left, DatumDecoder.BLOCK_ROWS);
+    if (first + count > starts.length) {
+      starts = Arrays.copyOf(starts, 2 * first + count);
+    }
     try {
-      for (int row = first; left > 0 && !decoder.isFull(); row++, left--) {
-        if (row == starts.length) {
-          starts = Arrays.copyOf(starts, Math.max(1024, 2 * row));
-        }
-        starts[row] = in.position();
-        decoder.add(in);
-      }
+      decoder.add(in, count, starts);
     } catch (IOException e) {
       long record = nextRecord + decoder.size() - first;
       throw new IOException("in record " + record + ", " + DatumDecoder.describe(e), e);
     }
     nextRecord += decoder.size() - first;
+    left -= decoder.size() - first;
     if (left == 0) {
       checkUsedUp();
     }

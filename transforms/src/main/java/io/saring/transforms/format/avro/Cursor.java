@@ -34,6 +34,7 @@ final class Cursor {
   private long values;
   private long emptyItems;
   private long madeBytes;
+  private long nameBytes;
   private @Nullable String problem;
 
   /** The array must have {@link #SLACK} bytes after {@code to}. */
@@ -150,10 +151,20 @@ final class Cursor {
     }
   }
 
+  /** Accounts for what the record would gain as JSON, such as the names of its fields. */
+  void named(long length) {
+    nameBytes += length;
+  }
+
+  long nameBytes() {
+    return nameBytes;
+  }
+
   void startRecord() {
     values = 0;
     emptyItems = 0;
     madeBytes = 0;
+    nameBytes = 0;
     problem = null;
   }
 

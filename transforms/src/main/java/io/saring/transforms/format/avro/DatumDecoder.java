@@ -1,6 +1,7 @@
 package io.saring.transforms.format.avro;
 
 import io.saring.schemas.block.Block;
+import io.saring.schemas.block.BytesBuilder;
 import io.saring.schemas.block.Faults;
 import io.saring.schemas.block.LongBuilder;
 import io.saring.schemas.block.VectorBuilder;
@@ -21,7 +22,7 @@ import org.apache.avro.Schema;
 public final class DatumDecoder {
   private static final int BLOCK_BYTES = 40 << 20;
   private static final int BLOCK_VALUES = 4 << 20;
-  private static final int BLOCK_ROWS = 1 << 19;
+  static final int BLOCK_ROWS = 1 << 19;
   private static final int KEPT_OF_AN_OVERLONG_RECORD = 1024;
 
   /**
@@ -45,6 +46,7 @@ public final class DatumDecoder {
 
   private final int[] vectorOf;
   private final int width;
+  private final int ownNameBytes;
 
   private final VectorBuilder[] builders;
   private final Faults[] unfit;
@@ -52,6 +54,9 @@ public final class DatumDecoder {
   private int size;
   private long values;
   private long bytes;
+
+  /** Counted because every row of a block may be rejected, and is then spelled as JSON. */
+  private long nameBytes;
 
   /**
    * A decoder that skips all but the needed fields.
@@ -69,12 +74,17 @@ public final class DatumDecoder {
       Schema field =
           schema.getType() == Schema.Type.RECORD ? schema.getFields().get(i).schema() : schema;
       vectorOf[i] = Math.max(-1, Arrays.binarySearch(needed, i));
-      readers[i] =
-          vectorOf[i] >= 0
-              ? factory.of(field, fields.get(i).type())
-              : (in, out) -> skipper.skip(field, in, 1);
+      if (vectorOf[i] < 0) {
+        readers[i] = (in, out) -> skipper.skip(field, in, 1);
+      } else {
+        readers[i] =
+            PendingText.suits(field)
+                ? new PendingText(field)
+                : factory.of(field, fields.get(i).type());
+      }
     }
     width = Math.max(1, types.stream().mapToInt(ValueReaders::width).sum());
+    ownNameBytes = DatumJson.nameBytes(schema);
     builders = new VectorBuilder[needed.length];
     unfit = new Faults[needed.length];
     start(0);
@@ -91,6 +101,7 @@ public final class DatumDecoder {
     size = 0;
     values = 0;
     bytes = 0;
+    nameBytes = 0;
   }
 
   public int size() {
@@ -99,12 +110,16 @@ public final class DatumDecoder {
 
   /** Whether the block has as many rows, values or bytes as a block should. */
   public boolean isFull() {
-    return size >= BLOCK_ROWS || values >= BLOCK_VALUES || bytes >= BLOCK_BYTES;
+    return size >= BLOCK_ROWS
+        || values >= BLOCK_VALUES
+        || Math.max(bytes, nameBytes) >= BLOCK_BYTES;
   }
 
   /** Whether the block is so far filled that it should end at a convenient place. */
   boolean isNearlyFull() {
-    return size >= BLOCK_ROWS * 0.9 || values >= BLOCK_VALUES * 0.9 || bytes >= BLOCK_BYTES * 0.9;
+    return size >= BLOCK_ROWS * 0.9
+        || values >= BLOCK_VALUES * 0.9
+        || Math.max(bytes, nameBytes) >= BLOCK_BYTES * 0.9;
   }
 
   /** Adds the record that fills a range. Bytes that are not one such record are a malformed row. */
@@ -116,7 +131,9 @@ public final class DatumDecoder {
       if (message.remaining() > 0) {
         throw new IOException("more bytes follow it");
       }
+      flush(message);
     } catch (IOException e) {
+      flush(message);
       size = row;
       addMalformed("the record does not follow its Avro schema: " + describe(e));
     }
@@ -158,8 +175,27 @@ public final class DatumDecoder {
     return skipper.takesNoBytes(schema);
   }
 
-  /** Adds the record at the cursor. It throws if the record's end cannot be found. */
-  void add(Cursor in) throws IOException {
+  /**
+   * Adds so many records from the cursor, or fewer if the block fills up. It throws at a record
+   * whose end cannot be found.
+   *
+   * @param starts receives, by row, where each record starts
+   */
+  void add(Cursor in, int count, int[] starts) throws IOException {
+    int end = size + count;
+    while (size < end && !isFull()) {
+      try {
+        for (int stop = Math.min(end, size + PendingText.CAPACITY); size < stop && !isFull(); ) {
+          starts[size] = in.position();
+          add(in);
+        }
+      } finally {
+        flush(in);
+      }
+    }
+  }
+
+  private void add(Cursor in) throws IOException {
     int start = in.position();
     in.startRecord();
     try {
@@ -169,6 +205,7 @@ public final class DatumDecoder {
       bytes += length;
       size++;
     } catch (Cursor.TooLarge e) {
+      flush(in);
       in.moveTo(start);
       skip(in);
       bytes += in.position() - start;
@@ -176,6 +213,7 @@ public final class DatumDecoder {
     }
     values += width + in.values();
     bytes += in.madeBytes();
+    nameBytes += ownNameBytes + in.nameBytes();
   }
 
   void skip(Cursor in) throws IOException {
@@ -190,6 +228,14 @@ public final class DatumDecoder {
       if (problem != null) {
         unfit[vector].add(size, problem);
         replaceByNull(builders[vector]);
+      }
+    }
+  }
+
+  private void flush(Cursor in) {
+    for (int field = 0; field < readers.length; field++) {
+      if (readers[field] instanceof PendingText text) {
+        text.flush(in.bytes(), (BytesBuilder) builders[vectorOf[field]], unfit[vectorOf[field]]);
       }
     }
   }

@@ -28,6 +28,17 @@ final class DatumJson {
     this.skipper = skipper;
   }
 
+  /** About what a field adds to its value: its name, two quotes, a colon and a comma. */
+  static int nameBytes(Schema.Field field) {
+    return field.name().length() + 4;
+  }
+
+  static int nameBytes(Schema schema) {
+    return schema.getType() == Schema.Type.RECORD
+        ? schema.getFields().stream().mapToInt(DatumJson::nameBytes).sum()
+        : 0;
+  }
+
   void write(Schema schema, Cursor in, StringBuilder out) throws IOException {
     write(schema, in, out, 0);
   }
@@ -52,7 +63,7 @@ final class DatumJson {
       throws IOException {
     out.append('{');
     for (Schema.Field field : record.getFields()) {
-      in.made(field.name().length() + 4);
+      in.made(nameBytes(field));
       quote(field.name(), field.pos() == 0 ? out : out.append(',')).append(':');
       write(field.schema(), in, out, depth);
     }
@@ -120,7 +131,7 @@ final class DatumJson {
     int from = in.take(length);
     ScalarReaders.checkLength(length);
     if (!Utf8.isWellFormed(in.bytes(), from, length)) {
-      in.unfit(ValueText.quote(in.bytes(), from, from + length) + " is not UTF-8");
+      in.unfit(ScalarReaders.notText(in.bytes(), from, from + length));
     }
     quote(new String(in.bytes(), from, length, UTF_8), out);
   }

@@ -75,8 +75,12 @@ final class ScalarReaders {
   static void addText(Cursor in, int from, int to, VectorBuilder out) throws IOException {
     checkLength(to - from);
     if (!((BytesBuilder) out).addText(in.bytes(), from, to)) {
-      refuse(in, ValueText.quote(in.bytes(), from, to) + " is not UTF-8", out);
+      refuse(in, notText(in.bytes(), from, to), out);
     }
+  }
+
+  static String notText(byte[] bytes, int from, int to) {
+    return ValueText.quote(bytes, from, to) + " is not UTF-8";
   }
 
   static void refuse(Cursor in, String valueAndProblem, VectorBuilder out) {

@@ -38,7 +38,10 @@ final class Skipper {
       case NULL -> {}
       case BOOLEAN -> in.readBoolean();
       case INT, LONG -> in.readLong();
-      case ENUM -> in.readIndex(schema.getEnumSymbols().size());
+      case ENUM -> {
+        List<String> symbols = schema.getEnumSymbols();
+        in.named(symbols.get(in.readIndex(symbols.size())).length());
+      }
       case FLOAT -> in.take(Float.BYTES);
       case DOUBLE -> in.take(Double.BYTES);
       case FIXED -> in.take(schema.getFixedSize());
@@ -47,6 +50,7 @@ final class Skipper {
       case RECORD -> {
         List<Schema.Field> fields = schema.getFields();
         for (int i = 0; i < fields.size(); i++) {
+          in.named(DatumJson.nameBytes(fields.get(i)));
           skip(fields.get(i).schema(), in, depth + 1);
         }
       }
@@ -58,6 +62,12 @@ final class Skipper {
   private void skipItems(Schema item, boolean keyed, Cursor in, int depth) throws IOException {
     boolean empty = !keyed && takesNoBytes(item);
     for (long count; (count = in.readCount(empty)) > 0; ) {
+      if (empty) {
+        long before = in.nameBytes();
+        skip(item, in, depth);
+        in.named(
+            (in.nameBytes() - before + "null,".length()) * Math.min(count, Cursor.EMPTY_ITEMS));
+      }
       for (; count > 0 && !empty; count--) {
         if (keyed) {
           in.take(in.readLength());

@@ -43,6 +43,18 @@ final class ValueReaders {
         union.getTypes().stream()
             .map(part -> isMixed && !part.isNullable() ? widened(part, type) : of(part, type))
             .toArray(ValueReader[]::new);
+    if (branches.length == 2 && union.isNullable()) {
+      // The usual union gets a call site of its own, which the compiler can see through.
+      int nullBranch = union.getIndexNamed("null");
+      ValueReader value = branches[1 - nullBranch];
+      return (in, out) -> {
+        if (in.readIndex(2) == nullBranch) {
+          out.addNull();
+        } else {
+          value.read(in, out);
+        }
+      };
+    }
     return (in, out) -> branches[in.readIndex(branches.length)].read(in, out);
   }
 
@@ -76,7 +88,9 @@ final class ValueReaders {
     ValueReader[] members = new ValueReader[struct.fields().size()];
     Arrays.setAll(
         members, i -> of(record.getFields().get(i).schema(), struct.fields().get(i).type()));
+    int nameBytes = DatumJson.nameBytes(record);
     return (in, out) -> {
+      in.named(nameBytes);
       StructBuilder builder = (StructBuilder) out;
       for (int i = 0; i < members.length; i++) {
         members[i].read(in, builder.member(i));

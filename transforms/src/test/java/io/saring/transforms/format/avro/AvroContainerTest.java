@@ -29,6 +29,7 @@ import java.nio.channels.SeekableByteChannel;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
@@ -113,6 +114,22 @@ class AvroContainerTest {
         }
       }
       assertThat(next).isEqualTo(count + 1);
+    }
+  }
+
+  @Test
+  void aBlockIsSmallEnoughToQuarantineWhole() throws Exception {
+    Schema item = record("{'name':'" + "n".repeat(1000) + "','type':'boolean'}");
+    Schema list = Schema.createArray(item);
+    byte[] record = encode(100, new byte[100], 0);
+    RawObject raw =
+        store(AvroFiles.write(list, "null", 1 << 20, Collections.nCopies(5000, record)));
+    for (List<Field> columns : List.of(ID, AvroTypes.fieldsOf(list))) {
+      try (RecordReader reader = AvroFiles.format(columns).open(raw, Span.WHOLE)) {
+        Records records = reader.next();
+        assertThat((long) records.parsed().block().size() * records.text(0).length())
+            .isBetween(1L << 20, 48L << 20);
+      }
     }
   }
 
