@@ -28,8 +28,11 @@ final class BooleanParser implements TextParser {
       learn(pair.get(0), pair.get(1));
     }
     learn("true", "false");
-    learn("yes", "no");
-    learn("1", "0");
+    // Beside a format such as 1/2, a 0 may well mean "unknown".
+    if (formats.isEmpty()) {
+      learn("yes", "no");
+      learn("1", "0");
+    }
     problem =
         formats.isEmpty()
             ? "is not true/false, yes/no or 1/0; give the column a format with its two words, such as ya/tidak"

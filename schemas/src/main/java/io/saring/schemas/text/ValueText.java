@@ -130,11 +130,17 @@ public final class ValueText {
           .mapToObj(i -> json(type.element(), lists.elements(), i))
           .collect(joining(",", "[", "]"));
     }
-    List<Vector> entry = ((StructVector) lists.elements()).members();
     return elements
-        .mapToObj(
-            i -> json(Type.STRING, entry.get(0), i) + ":" + json(type.mapValue(), entry.get(1), i))
+        .mapToObj(i -> ofEntry(type, lists.elements(), i))
         .collect(joining(",", "{", "}"));
+  }
+
+  private static String ofEntry(Type map, Vector entries, int row) {
+    if (entries instanceof DictionaryVector dictionary) {
+      return ofEntry(map, dictionary.values(), dictionary.ids()[row]);
+    }
+    List<Vector> entry = ((StructVector) entries).members();
+    return json(Type.STRING, entry.get(0), row) + ":" + json(map.mapValue(), entry.get(1), row);
   }
 
   private static String ofStruct(Type type, StructVector structs, int row) {
