@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import io.saring.schemas.type.Names;
 import io.saring.transforms.format.Format;
 import io.saring.transforms.format.ReadOptions;
+import io.saring.transforms.format.text.RecordsPath;
 import io.saring.transforms.source.files.FileSource;
 import io.saring.transforms.source.files.Glob;
 import io.saring.transforms.source.files.OnChange;
@@ -19,6 +20,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the {@code source} section. */
 final class SourceReader {
@@ -37,6 +39,7 @@ final class SourceReader {
             "nulls",
             "ragged",
             "locale",
+            "records",
             "ready",
             "on_change");
   }
@@ -88,6 +91,7 @@ final class SourceReader {
                       .collect(joining(", "))
                   + ".");
     }
+    Format known = format != null ? format : Format.ofFile(glob).orElse(null);
     return new ReadOptions(
         format,
         source
@@ -98,7 +102,22 @@ final class SourceReader {
         source.flag("header", true),
         source.find("nulls").map(Setting::texts).orElse(List.of()),
         source.flag("ragged", false),
-        source.find("locale").map(setting -> setting.as(SourceReader::locale)).orElse(null));
+        source.find("locale").map(setting -> setting.as(SourceReader::locale)).orElse(null),
+        source
+            .find("records")
+            .map(setting -> setting.as(text -> records(text, known)))
+            .orElse(null));
+  }
+
+  private static String records(String text, @Nullable Format format) {
+    if (format != null && format != Format.JSON) {
+      throw new IllegalArgumentException(
+          "it applies to JSON documents, not to "
+              + format.name().toLowerCase(Locale.ROOT)
+              + ". Remove it, or set source.format to json.");
+    }
+    RecordsPath.of(text);
+    return text;
   }
 
   private static Readiness readiness(String text) {

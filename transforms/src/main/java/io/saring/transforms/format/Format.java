@@ -6,6 +6,7 @@ import java.util.stream.Stream;
 /** How the bytes of a delivery become records. */
 public enum Format {
   JSONL("jsonl", "ndjson"),
+  JSON("json"),
   CSV("csv", "tsv"),
   AVRO("avro");
 

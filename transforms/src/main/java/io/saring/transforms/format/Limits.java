@@ -6,6 +6,11 @@ public final class Limits {
   public static final int JSON_DEPTH = 1000;
   public static final int CSV_CELLS = 32_768;
 
+  /**
+   * How many elements and members the lists and maps of one value may hold, at all depths together.
+   */
+  public static final int NESTED_VALUES = 2_000_000;
+
   /** How many fields outside the contract are named for one delivery. */
   public static final int NAMED_FIELDS = 100;
 
@@ -17,6 +22,9 @@ public final class Limits {
 
   public static final String RECORD_TOO_LONG =
       "the record is longer than the limit of 16 MiB; raw holds all of it";
+
+  public static final String TOO_MANY_NESTED_VALUES =
+      "the value holds more than the limit of 2,000,000 elements and members; the type json has no such limit";
 
   private Limits() {}
 }

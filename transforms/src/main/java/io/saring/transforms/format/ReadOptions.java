@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param separator null to find it from the header
  * @param nulls texts that stand for no value
  * @param ragged whether a CSV row may have too few or too many cells
+ * @param records what one record is, such as a path in a JSON document; null for the default
  */
 public record ReadOptions(
     @Nullable Format format,
@@ -22,10 +23,11 @@ public record ReadOptions(
     boolean header,
     List<String> nulls,
     boolean ragged,
-    @Nullable Locale locale)
+    @Nullable Locale locale,
+    @Nullable String records)
     implements Serializable {
   public static final ReadOptions DEFAULTS =
-      new ReadOptions(null, "UTF-8", null, true, List.of(), false, null);
+      new ReadOptions(null, "UTF-8", null, true, List.of(), false, null, null);
 
   public ReadOptions {
     nulls = List.copyOf(nulls);
@@ -37,6 +39,7 @@ public record ReadOptions(
 
   /** Text that differs whenever two sets of options could read a file differently. */
   public String meaning() {
-    return Arrays.asList(format, encoding, separator, header, nulls, ragged, locale).toString();
+    return Arrays.asList(format, encoding, separator, header, nulls, ragged, locale, records)
+        .toString();
   }
 }

@@ -52,7 +52,7 @@ final class Readers {
 
   private FormatReader create(Format format) {
     return switch (format) {
-      case JSONL, CSV -> new TextFormat(format, contract, options);
+      case JSONL, JSON, CSV -> new TextFormat(format, contract, options);
       case AVRO -> new AvroFormat(contract, options);
     };
   }

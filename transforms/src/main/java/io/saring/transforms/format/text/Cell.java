@@ -36,6 +36,10 @@ final class Cell {
     return (int) cell & 7;
   }
 
+  static boolean isString(long cell) {
+    return kind(cell) >= TEXT && kind(cell) <= DOUBLED;
+  }
+
   static int looseness(long cell) {
     return ((int) cell >>> 3) & 3;
   }

@@ -32,16 +32,21 @@ final class ColumnDecoder {
     VectorBuilder out = values;
     int only = fields.length == 1 ? fields[0] : -1;
     for (int row = 0, first = 0; row < rows; row++, first += width) {
-      long cell = only >= 0 ? cells[first + only] : choose(cells, first);
+      long cell = only >= 0 ? cells[first + only] : choose(text, cells, first);
       if (decoder.isAbsent(text, cell)) {
         out.addFrom(fallback, 0);
         continue;
       }
-      String problem = decoder.add(text, cell, out);
-      if (problem != null) {
-        fail(text, cell, problem);
+      Misfit misfit = decoder.add(text, cell, out);
+      if (misfit != null) {
+        fail(misfit);
       }
     }
+  }
+
+  /** How many values the lists and maps of this block hold so far. */
+  long elements() {
+    return NestedDecoder.values(column.type(), values) - values.size();
   }
 
   Vector build() {
@@ -52,20 +57,22 @@ final class ColumnDecoder {
     return faults;
   }
 
-  private void fail(byte[] text, long cell, String problem) {
-    faults.add(values.size(), column.name() + ": " + decoder.quote(text, cell) + " " + problem);
+  private void fail(Misfit misfit) {
+    faults.add(values.size(), column.name() + misfit.path() + ": " + misfit.problem());
     values.addNull();
   }
 
   /** The first alternative that has a value, or else an explicit null. */
-  private long choose(long[] cells, int first) {
+  private long choose(byte[] text, long[] cells, int first) {
     long chosen = Cell.ABSENT;
     for (int field : fields) {
       long cell = cells[first + field];
-      if (Cell.kind(cell) > Cell.NULL) {
-        return cell;
+      if (!decoder.isAbsent(text, cell)) {
+        if (!decoder.isNull(text, cell)) {
+          return cell;
+        }
+        chosen = cell;
       }
-      chosen = chosen == Cell.ABSENT ? cell : chosen;
     }
     return chosen;
   }

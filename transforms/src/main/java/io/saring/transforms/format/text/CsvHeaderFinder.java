@@ -72,7 +72,8 @@ final class CsvHeaderFinder {
 
   CsvLayout find() throws UnreadableException {
     if (!skipBlankLines()) {
-      return new CsvLayout(',', false, 0, new int[0], List.of(), new byte[0], Span.WHOLE);
+      Span nothing = new Span(window.offset(), Span.END, firstLine);
+      return new CsvLayout(',', false, 0, new int[0], List.of(), new byte[0], nothing);
     }
     return options.header() && !wanted.isEmpty() ? byNames() : byWidth();
   }

@@ -59,8 +59,7 @@ final class CsvRows extends RecordScanner {
               + (count < width
                   ? "if rows may leave out their last cells, set source.ragged"
                   : "a value that holds the separator needs quotes");
-    } else if (recordEnd - start == header.length
-        && Arrays.equals(window.bytes, start, recordEnd, header, 0, header.length)) {
+    } else if (isHeader(window.afterByteOrderMark(start))) {
       problem = "the row repeats the header";
     }
     for (int field = 0; field < positions.length; field++) {
@@ -69,6 +68,12 @@ final class CsvRows extends RecordScanner {
           position >= 0 && position < count ? records.cells[position] : Cell.ABSENT;
     }
     return true;
+  }
+
+  private boolean isHeader(int start) {
+    return header.length > 0
+        && recordEnd - start == header.length
+        && Arrays.equals(window.bytes, start, recordEnd, header, 0, header.length);
   }
 
   /** A quoted blank is a value, so its row is not an empty one. */

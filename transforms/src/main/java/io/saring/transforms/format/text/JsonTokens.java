@@ -7,10 +7,17 @@ import io.saring.transforms.format.Limits;
 import java.util.HexFormat;
 
 /**
- * The grammar of JSON within one line. Each method takes the position of a token and returns the
- * position after it. No token passes a line end, so none runs off the window.
+ * The grammar of JSON. Each method takes the position of a token and returns the position after it.
+ * None checks for the end of the array: the text must close with a byte that no token passes, and
+ * then a word of padding.
  */
 final class JsonTokens {
+  /** For text that closes with a line end. */
+  static final JsonTokens ON_ONE_LINE = new JsonTokens(false);
+
+  /** For text that closes with a zero byte, or has been checked before. */
+  static final JsonTokens ACROSS_LINES = new JsonTokens(true);
+
   private static final long QUOTES = Words.repeat('"');
   private static final long BACKSLASHES = Words.repeat('\\');
   private static final long SPACES = Words.repeat(' ');
@@ -19,10 +26,14 @@ final class JsonTokens {
   private static final long FALSE = word("false");
   private static final long NULL = word("null");
 
-  private JsonTokens() {}
+  private final boolean acrossLines;
+
+  private JsonTokens(boolean acrossLines) {
+    this.acrossLines = acrossLines;
+  }
 
   /** Checks the value at a position and returns its {@link Cell}. */
-  static long value(byte[] text, int at, int depth) throws MalformedJson {
+  long value(byte[] text, int at, int depth) throws MalformedJson {
     byte first = text[at];
     if (first == '"') {
       return string(text, at);
@@ -45,12 +56,16 @@ final class JsonTokens {
     return Cell.end(cell) + ((Cell.kind(cell) >>> 1) == (Cell.TEXT >>> 1) ? 1 : 0);
   }
 
-  static int spaces(byte[] text, int from) {
+  int spaces(byte[] text, int from) {
     int at = from;
-    while (text[at] == ' ' || text[at] == '\t') {
+    while (text[at] <= ' ' && isSpace(text[at])) {
       at++;
     }
     return at;
+  }
+
+  private boolean isSpace(byte letter) {
+    return letter == ' ' || letter == '\t' || (acrossLines && TextWindow.isLineEnd(letter));
   }
 
   /** The cell of an object's key. */
@@ -62,7 +77,7 @@ final class JsonTokens {
   }
 
   /** The position of the value that follows a key. */
-  static int afterKey(byte[] text, long key) throws MalformedJson {
+  int afterKey(byte[] text, long key) throws MalformedJson {
     int at = spaces(text, after(key));
     if (text[at] != ':') {
       throw new MalformedJson("expected a colon", at);
@@ -74,7 +89,7 @@ final class JsonTokens {
    * From an opening bracket or the end of an item, the position of the next item, or the bitwise
    * complement of the position after the closing bracket.
    */
-  static int nextItem(byte[] text, int from, boolean isFirst, char close) throws MalformedJson {
+  int nextItem(byte[] text, int from, boolean isFirst, char close) throws MalformedJson {
     int at = spaces(text, isFirst ? from + 1 : from);
     if (text[at] == close) {
       return ~(at + 1);
@@ -95,7 +110,7 @@ final class JsonTokens {
     }
   }
 
-  private static int composite(byte[] text, int start, int depth) throws MalformedJson {
+  private int composite(byte[] text, int start, int depth) throws MalformedJson {
     checkDepth(depth, start);
     boolean isObject = text[start] == '{';
     char close = isObject ? '}' : ']';
@@ -109,25 +124,27 @@ final class JsonTokens {
 
   private static long string(byte[] text, int quote) throws MalformedJson {
     int kind = Cell.TEXT;
-    int at = quote + 1;
-    while (true) {
+    int at = plainLetters(text, quote + 1);
+    while (text[at] != '"') {
+      kind = Cell.ESCAPED;
+      at = plainLetters(text, escape(text, at));
+    }
+    return Cell.of(kind, quote + 1, at);
+  }
+
+  /** Within a string, the position of the next quote, backslash or control character. */
+  static int plainLetters(byte[] text, int from) {
+    for (int at = from; ; at += 8) {
       long word = Words.get(text, at);
       long marks =
           Words.equal(word, QUOTES) | Words.equal(word, BACKSLASHES) | Words.below(word, SPACES);
-      if (marks == 0) {
-        at += 8;
-        continue;
+      if (marks != 0) {
+        return at + Words.first(marks);
       }
-      at += Words.first(marks);
-      if (text[at] == '"') {
-        return Cell.of(kind, quote + 1, at);
-      }
-      kind = Cell.ESCAPED;
-      at = escape(text, at);
     }
   }
 
-  private static int escape(byte[] text, int at) throws MalformedJson {
+  static int escape(byte[] text, int at) throws MalformedJson {
     if (text[at] != '\\') {
       throw new MalformedJson("a string holds a control character that is not escaped", at);
     }
@@ -175,8 +192,9 @@ final class JsonTokens {
 
   private static long literal(byte[] text, int at, long word, int length, int kind)
       throws MalformedJson {
-    if (Words.prefix(text, at, length) != word) {
-      throw new MalformedJson("expected a JSON value", at);
+    long difference = Words.prefix(text, at, length) ^ word;
+    if (difference != 0) {
+      throw new MalformedJson("expected true, false or null", at + Words.first(difference));
     }
     return Cell.of(kind, at, at + length);
   }

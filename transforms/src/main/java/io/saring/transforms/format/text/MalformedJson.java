@@ -11,6 +11,15 @@ final class MalformedJson extends Exception {
     this.position = position;
   }
 
+  String problem() {
+    return problem;
+  }
+
+  int position() {
+    return position;
+  }
+
+  /** The fault as it concerns one line of JSON Lines. */
   String describe(byte[] text, int recordStart) {
     String where = " at byte " + (position - recordStart + 1);
     if (TextWindow.isLineEnd(text[position])) {

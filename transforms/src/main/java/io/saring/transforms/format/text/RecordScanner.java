@@ -9,7 +9,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the records of a text, and in each the cells that the contract reads. */
-abstract sealed class RecordScanner permits JsonScanner, CsvRows {
+abstract sealed class RecordScanner permits JsonScanner, DocumentScanner, CsvRows {
   private static final int RELEASE_BYTES = 1 << 18;
 
   final TextWindow window;
@@ -29,6 +29,11 @@ abstract sealed class RecordScanner permits JsonScanner, CsvRows {
     this.window = window;
   }
 
+  /** Moves to the start of the next record, unless it is there, and tells whether there is one. */
+  boolean hasRecord() throws UnreadableException {
+    return window.hasLine();
+  }
+
   /** The number of the line at the window's position. */
   abstract long line();
 
@@ -43,7 +48,7 @@ abstract sealed class RecordScanner permits JsonScanner, CsvRows {
 
   /** Moves to the first record at or after an offset, and tells whether there is one. */
   final boolean skipTo(long offset) throws UnreadableException {
-    while (window.hasLine()) {
+    while (hasRecord()) {
       if (window.offset() >= offset) {
         return true;
       }

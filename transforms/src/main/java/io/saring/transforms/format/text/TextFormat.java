@@ -11,7 +11,7 @@ import io.saring.transforms.format.UnreadableException;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Reads JSON Lines or CSV. */
+/** Reads JSON Lines, JSON documents or CSV. */
 public final class TextFormat implements FormatReader {
   private final Format format;
   private final Contract contract;
@@ -38,7 +38,7 @@ public final class TextFormat implements FormatReader {
     List<Span> spans = new ArrayList<>();
     Span rest = span;
     try {
-      if (TextInput.isSeekable(raw, options)) {
+      if (format != Format.JSON && TextInput.isSeekable(raw, options)) {
         RecordScanner scanner = scanner(raw, span);
         for (long parts = wanted;
             parts > 1 && scanner.skipTo(rest.start() + Math.max(1, (end - rest.start()) / parts));
@@ -63,6 +63,13 @@ public final class TextFormat implements FormatReader {
         return new JsonScanner(window, span.firstLine(), fields);
       }
       window.open(TextInput.open(raw, options, 0), Span.WHOLE, raw.size());
+      if (format == Format.JSON) {
+        // Only reading from the start tells which brackets are open at an offset.
+        RecordScanner scanner =
+            new DocumentScanner(window, RecordsPath.of(options.records()), fields);
+        scanner.skipTo(span.start());
+        return scanner;
+      }
       CsvLayout layout = new CsvHeaderFinder(window, fields, options, raw.name()).find();
       Span rows =
           span.start() > 0

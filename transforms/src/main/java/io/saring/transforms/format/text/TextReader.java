@@ -8,6 +8,7 @@ import io.saring.schemas.check.Parsed;
 import io.saring.schemas.contract.Column;
 import io.saring.schemas.contract.Contract;
 import io.saring.schemas.text.Spelling;
+import io.saring.schemas.type.Type;
 import io.saring.transforms.format.Limits;
 import io.saring.transforms.format.ReadOptions;
 import io.saring.transforms.format.RecordReader;
@@ -21,8 +22,8 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads JSON Lines or CSV into blocks. It scans a few records, then decodes them a column at a time
- * while their bytes are still in the processor's cache.
+ * Reads text into blocks. It scans a few records, then decodes them a column at a time while their
+ * bytes are still in the processor's cache.
  */
 final class TextReader implements RecordReader, Records {
   private static final int BLOCK_BYTES = 72 << 20;
@@ -38,11 +39,11 @@ final class TextReader implements RecordReader, Records {
   private final List<ColumnDecoder> columns = new ArrayList<>();
   private final int maxRows;
   private final int batchRows;
+  private final int batchBytes;
   private final long[] cells;
 
   private int size;
-  private long firstLine;
-  private int[] lines = new int[0];
+  private long[] lines = new long[0];
   private int[] starts = new int[0];
   private int[] ends = new int[0];
   private Faults malformed = new Faults();
@@ -64,32 +65,46 @@ final class TextReader implements RecordReader, Records {
           new ColumnDecoder(
               column,
               fields.of(column),
-              new ValueDecoder(column.type(), spelling, options.nulls(), isCsv),
+              ValueDecoder.of(column, spelling, options.nulls(), isCsv, this::noteUnknownMember),
               Defaults.of(column, contract.zone())));
     }
-    maxRows = Math.min(BLOCK_ROWS, BLOCK_VALUES / columns.size());
+    int vectors = contract.columns().stream().mapToInt(column -> vectors(column.type())).sum();
+    maxRows = Math.min(BLOCK_ROWS, BLOCK_VALUES / vectors);
+    // In a list of structs, a few bytes can add a value to every vector.
+    batchBytes = vectors > columns.size() ? BLOCK_VALUES / vectors : BLOCK_BYTES;
     batchRows = Math.max(32, BATCH_CELLS / Math.max(1, fields.count()));
     cells = new long[batchRows * fields.count()];
+  }
+
+  private static int vectors(Type type) {
+    return 1 + type.fields().stream().mapToInt(part -> vectors(part.type())).sum();
+  }
+
+  private void noteUnknownMember(String path) {
+    if (!fields.reads(path)) {
+      scanner.noteUnknown(path);
+    }
   }
 
   @Override
   public @Nullable Records next() throws UnreadableException {
     window.release();
-    if (!window.hasLine()) {
+    if (!scanner.hasRecord()) {
       return null;
     }
     size = 0;
-    firstLine = scanner.line();
     malformed = new Faults();
     int rows = scanBatch();
     int expected = expectedRows(rows);
     columns.forEach(column -> column.start(expected));
     reserve(expected);
     while (rows > 0) {
+      long elements = 0;
       for (ColumnDecoder column : columns) {
         column.decode(window.bytes, cells, fields.count(), rows);
+        elements += column.elements();
       }
-      rows = size < maxRows ? scanBatch() : 0;
+      rows = size < maxRows && elements < BLOCK_VALUES ? scanBatch() : 0;
     }
     return this;
   }
@@ -108,9 +123,12 @@ final class TextReader implements RecordReader, Records {
       reserve(2 * size + batchRows);
     }
     int rows = 0;
-    while (rows < batchRows && window.position < BLOCK_BYTES && window.hasLine()) {
+    int stop = Math.min(BLOCK_BYTES, window.position + batchBytes);
+    while (rows < batchRows
+        && window.position < (rows == 0 ? BLOCK_BYTES : stop)
+        && scanner.hasRecord()) {
       starts[size] = window.position;
-      lines[size] = (int) (scanner.line() - firstLine);
+      lines[size] = scanner.line();
       if (scanner.scan(cells, rows * width)) {
         ends[size] = scanner.recordEnd;
         if (scanner.problem != null) {
@@ -142,7 +160,7 @@ final class TextReader implements RecordReader, Records {
 
   @Override
   public long line(int row) {
-    return firstLine + lines[row];
+    return lines[row];
   }
 
   @Override

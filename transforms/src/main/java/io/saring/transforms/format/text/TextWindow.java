@@ -15,6 +15,9 @@ import org.apache.commons.io.IOUtils;
  * The part of a text that is in memory. Up to {@link #limit} it holds whole lines, each with its
  * line end, so a scanner finds a line's end without checking for the buffer's. Positions stay valid
  * until {@link #release}, although the array may be replaced.
+ *
+ * <p>A text whose records are not lines is read with {@link #readMore} instead, which closes what
+ * is in memory with a zero byte.
  */
 final class TextWindow {
   /** Small enough that a scanner finds what was just read still in the processor's cache. */
@@ -25,11 +28,12 @@ final class TextWindow {
 
   private static final int KEPT_OF_A_LINE = Limits.RECORD_BYTES + 1;
   private static final long BELOW_LINE_ENDS = Words.repeat('\r' + 1);
+  private static final long BYTE_ORDER_MARK = 0xBFBBEF;
 
-  /** The bytes of an overlong line that were dropped before a position. */
+  /** Bytes that were dropped just after a position. */
   private record Gap(int position, long bytes) {}
 
-  byte[] bytes = new byte[0];
+  byte[] bytes = new byte[PADDING];
   int position;
   int limit;
 
@@ -50,6 +54,7 @@ final class TextWindow {
     position = 0;
     limit = 0;
     filled = 0;
+    bytes[0] = 0;
     gaps.clear();
   }
 
@@ -81,10 +86,28 @@ final class TextWindow {
     base = offset();
     gaps.removeIf(gap -> gap.position() < released);
     gaps.replaceAll(gap -> new Gap(gap.position() - released, gap.bytes()));
-    System.arraycopy(bytes, released, bytes, 0, filled - released);
+    System.arraycopy(bytes, released, bytes, 0, filled + 1 - released);
     filled -= released;
     limit -= released;
     position = 0;
+  }
+
+  /** Forgets the bytes from an earlier position up to the current one, and keeps those before. */
+  void dropFrom(int first) {
+    int dropped = position - first;
+    System.arraycopy(bytes, position, bytes, first, filled + 1 - position);
+    addGap(first - 1, dropped);
+    filled -= dropped;
+    limit -= dropped;
+    position = first;
+  }
+
+  /** Brings more bytes within the limit, or returns false at the end of the text. */
+  boolean readMore() throws UnreadableException {
+    boolean more = read();
+    limit = filled;
+    bytes[limit] = 0;
+    return more;
   }
 
   /** Brings at least one more line within the limit, or returns false at the end of the text. */
@@ -129,6 +152,11 @@ final class TextWindow {
     return bytes[at] == '\r' && at + 1 < limit && bytes[at + 1] == '\n' ? at + 2 : at + 1;
   }
 
+  /** Files joined end to end keep their byte-order marks. */
+  int afterByteOrderMark(int at) {
+    return Words.prefix(bytes, at, 3) == BYTE_ORDER_MARK ? at + 3 : at;
+  }
+
   static boolean isLineEnd(byte letter) {
     return letter == '\n' || letter == '\r';
   }
@@ -170,13 +198,14 @@ final class TextWindow {
     for (int at = kept; at < last; at++) {
       oddQuotes ^= bytes[at] == '"';
     }
-    long dropped = (long) last - kept - 1;
-    if (!gaps.isEmpty() && gaps.get(gaps.size() - 1).position() == kept) {
-      dropped += gaps.remove(gaps.size() - 1).bytes();
-    }
-    gaps.add(new Gap(kept, dropped));
+    addGap(kept, last - kept - 1);
     bytes[kept] = (byte) (oddQuotes ? '"' : ' ');
     bytes[kept + 1] = bytes[last];
     filled = kept + 2;
+  }
+
+  private void addGap(int after, long dropped) {
+    boolean continued = !gaps.isEmpty() && gaps.get(gaps.size() - 1).position() == after;
+    gaps.add(new Gap(after, dropped + (continued ? gaps.remove(gaps.size() - 1).bytes() : 0)));
   }
 }

@@ -3,42 +3,56 @@ package io.saring.transforms.format.text;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.saring.schemas.block.VectorBuilder;
+import io.saring.schemas.contract.Column;
 import io.saring.schemas.text.Spelling;
-import io.saring.schemas.text.TextParser;
 import io.saring.schemas.text.ValueText;
 import io.saring.schemas.type.Kind;
 import io.saring.schemas.type.Type;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Turns cells into values of one type. */
-final class ValueDecoder {
-  private final Type type;
-  private final boolean isCsv;
+abstract sealed class ValueDecoder permits FlatDecoder, NestedDecoder {
+  static final String HALF_A_PAIR = "has half of a surrogate pair, which is no character";
+
+  final Type type;
+  final boolean isCsv;
+  final Unescaper unescaper = new Unescaper();
   private final byte[][] nullWords;
-  private final TextParser ofText;
-  private final TextParser ofNumbers;
-  private final Unescaper unescaper = new Unescaper();
 
-  /** Whether a cell of plain text, or a JSON number, goes to its parser with no more ado. */
-  private final boolean textIsDirect;
-
-  private final boolean numberIsDirect;
-
-  ValueDecoder(Type type, Spelling spelling, List<String> nulls, boolean isCsv) {
+  ValueDecoder(Type type, List<String> nulls, boolean isCsv) {
     this.type = type;
     this.isCsv = isCsv;
     nullWords = nulls.stream().map(word -> word.getBytes(UTF_8)).toArray(byte[][]::new);
-
-    ofText = TextParser.of(type, spelling);
-    ofNumbers = isCsv ? ofText : TextParser.of(type, spelling.ofBareNumbers());
-    textIsDirect = nulls.isEmpty() && (isCsv || type.kind() != Kind.JSON);
-    numberIsDirect = nulls.isEmpty() && type.kind() != Kind.BYTES;
   }
 
+  /**
+   * The decoder of a column.
+   *
+   * @param unknownMembers takes the path of each member of a struct that its type lacks
+   * @throws IllegalArgumentException if a format does not suit the column
+   */
+  static ValueDecoder of(
+      Column column,
+      Spelling spelling,
+      List<String> nulls,
+      boolean isCsv,
+      Consumer<String> unknownMembers) {
+    if (!column.type().isNested()) {
+      return new FlatDecoder(column.type(), spelling, nulls, isCsv);
+    }
+    boolean hasName = !column.isDerived() && column.from().get(0).position() == 0;
+    return new Nesting(spelling, nulls, unknownMembers)
+        .root(column.type(), hasName ? column.from().get(0).name() : column.name(), isCsv);
+  }
+
+  /** Appends the value of a cell that is there and returns null, or appends nothing. */
+  abstract @Nullable Misfit add(byte[] text, long cell, VectorBuilder out);
+
   /** Whether a cell counts as not there. Writers that quote everything write "" for nothing. */
-  boolean isAbsent(byte[] text, long cell) {
+  final boolean isAbsent(byte[] text, long cell) {
     return cell == Cell.ABSENT
         || (isCsv
             && type.kind() != Kind.STRING
@@ -46,50 +60,20 @@ final class ValueDecoder {
             && CsvScanner.isBlank(text, cell));
   }
 
-  /** Appends the value of a cell that is there and returns null, or returns its problem. */
-  @Nullable String add(byte[] text, long cell, VectorBuilder out) {
-    int kind = Cell.kind(cell);
-    if (kind == Cell.TEXT && textIsDirect) {
-      return ofText.parse(text, Cell.start(cell), Cell.end(cell), out);
-    }
-    if (kind == Cell.NUMBER && numberIsDirect) {
-      return ofNumbers.parse(text, Cell.start(cell), Cell.end(cell), out);
-    }
-    return addOther(text, cell, kind, out);
+  /** Whether a cell that is there stands for null. */
+  final boolean isNull(byte[] text, long cell) {
+    return Cell.kind(cell) == Cell.NULL || (nullWords.length > 0 && isNullWord(text, cell));
   }
 
-  /** A cell's text for a message. */
-  String quote(byte[] text, long cell) {
+  /** The misfit of a whole cell, from a problem that is worded to follow its text. */
+  final Misfit misfit(byte[] text, long cell, String problem) {
     unescaper.read(text, cell);
-    return ValueText.quote(unescaper.bytes, unescaper.from, unescaper.to);
+    return new Misfit(
+        "", ValueText.quote(unescaper.bytes, unescaper.from, unescaper.to) + " " + problem);
   }
 
-  private @Nullable String addOther(byte[] text, long cell, int kind, VectorBuilder out) {
+  private boolean isNullWord(byte[] text, long cell) {
     unescaper.read(text, cell);
-    if (kind == Cell.NULL || isNullWord()) {
-      out.addNull();
-      return null;
-    }
-    boolean isString = kind == Cell.TEXT || kind == Cell.ESCAPED || kind == Cell.DOUBLED;
-    if (type.kind() == Kind.JSON && !isCsv) {
-      // The scanner has checked it, and it is kept as written.
-      return TextParser.of(Type.STRING, Spelling.standard(null))
-          .parse(text, Cell.start(cell) - (isString ? 1 : 0), JsonTokens.after(cell), out);
-    }
-    if (kind == Cell.COMPOSITE) {
-      return "is an object or an array, not a " + type + "; use the type json, or a path in from";
-    }
-    if (unescaper.broken) {
-      return "has half of a surrogate pair, which is no character";
-    }
-    if (!isString && type.kind() == Kind.BYTES) {
-      return "is not a string of base64";
-    }
-    return (isString ? ofText : ofNumbers)
-        .parse(unescaper.bytes, unescaper.from, unescaper.to, out);
-  }
-
-  private boolean isNullWord() {
     int from = unescaper.from;
     int to = unescaper.to;
     while (type.kind() != Kind.STRING && from < to && unescaper.bytes[from] == ' ') {

@@ -91,7 +91,7 @@ class ProjectionTest {
 
   @Test
   void wordsForNullApplyToTextAndNumbers() {
-    options = new ReadOptions(null, "UTF-8", null, true, List.of("NA", "-999"), false, null);
+    options = new ReadOptions(null, "UTF-8", null, true, List.of("NA", "-999"), false, null, null);
     source("a", "string", " NA ", "1");
     source("b", "double", "2", "-999");
     column("a", "9", "a");

@@ -1,0 +1,174 @@
+package io.saring.transforms.format.text;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.saring.schemas.block.Faults;
+import io.saring.schemas.check.Parsed;
+import io.saring.schemas.contract.Column;
+import io.saring.schemas.contract.Contract;
+import io.saring.schemas.contract.Origin;
+import io.saring.schemas.text.ValueText;
+import io.saring.schemas.type.Field;
+import io.saring.schemas.type.TypeParser;
+import io.saring.transforms.format.Format;
+import io.saring.transforms.format.RawObject;
+import io.saring.transforms.format.ReadOptions;
+import io.saring.transforms.format.RecordReader;
+import io.saring.transforms.format.Records;
+import io.saring.transforms.format.Span;
+import io.saring.transforms.format.UnreadableException;
+import io.saring.transforms.store.LocalStore;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** A file's name, contract and settings, ready to read some content. */
+final class Input {
+  /** A record as read. Its faults are its type faults, or else why it is malformed. */
+  record Row(long line, String text, List<String> values, boolean malformed, List<String> faults) {
+    @Override
+    public String toString() {
+      return line
+          + ": "
+          + (faults.isEmpty()
+              ? values.stream().map(String::valueOf).collect(Collectors.joining("|"))
+              : (malformed ? "malformed, " : "") + String.join("; ", faults));
+    }
+  }
+
+  String encoding = "UTF-8";
+  Character separator;
+  boolean header = true;
+  List<String> nulls = List.of();
+  boolean ragged;
+  Locale locale;
+  String records;
+
+  /** How many parts to ask for. */
+  int parts = 1;
+
+  /** Whether to close the reader after each block and open another on the rest. */
+  boolean resuming;
+
+  final Set<String> unknownFields = new LinkedHashSet<>();
+  final Set<String> columnsFound = new LinkedHashSet<>();
+  int spans;
+  int blocks;
+
+  private final String fileName;
+  private final List<Column> columns;
+
+  Input(String fileName, List<Column> columns) {
+    this.fileName = fileName;
+    this.columns = columns;
+  }
+
+  Input(String fileName, String... columns) {
+    this(fileName, Stream.of(columns).map(Input::column).toList());
+  }
+
+  /** A required column from {@code name: type}, then perhaps {@code from a, b} or {@code = 0}. */
+  static Column column(String declaration) {
+    String[] withDefault = declaration.split(" = ", 2);
+    String[] withFrom = withDefault[0].split(" from ", 2);
+    String[] named = withFrom[0].split(": ", 2);
+    return new Column(
+        new Field(named[0], TypeParser.parse(named[1]), withDefault.length > 1, ""),
+        Stream.of(withFrom.length > 1 ? withFrom[1].split(", ", -1) : new String[] {named[0]})
+            .map(
+                from ->
+                    from.matches("\\d+") ? Origin.at(Integer.parseInt(from)) : Origin.named(from))
+            .toList(),
+        List.of(),
+        withDefault.length > 1 ? withDefault[1] : null,
+        null,
+        null);
+  }
+
+  /** The rows of these lines, each as {@link Row#toString} shows it. */
+  List<String> read(String... lines) throws IOException, UnreadableException {
+    return read(String.join("\n", lines).getBytes(UTF_8));
+  }
+
+  List<String> read(byte[] content) throws IOException, UnreadableException {
+    return rows(content).stream().map(Row::toString).toList();
+  }
+
+  List<Row> rows(String content) throws IOException, UnreadableException {
+    return rows(content.getBytes(UTF_8));
+  }
+
+  List<Row> rows(byte[] content) throws IOException, UnreadableException {
+    Path file = Files.write(Files.createTempFile("input", ""), content);
+    try {
+      return rows(file);
+    } finally {
+      Files.delete(file);
+    }
+  }
+
+  List<Row> rows(Path file) throws IOException, UnreadableException {
+    RawObject raw =
+        new RawObject(
+            new LocalStore(file.getParent()),
+            file.getFileName().toString(),
+            fileName,
+            Files.size(file));
+    TextFormat format =
+        new TextFormat(
+            Format.ofFile(fileName).orElseThrow(),
+            new Contract(columns, null, List.of(), List.of(), null),
+            new ReadOptions(null, encoding, separator, header, nulls, ragged, locale, records));
+    List<Span> cut = format.split(raw, Span.WHOLE, parts);
+    spans = cut.size();
+    blocks = 0;
+    List<Row> rows = new ArrayList<>();
+    for (Span span : cut) {
+      for (Span rest = span; rest != null; ) {
+        rest = readSpan(format, raw, rest, rows);
+      }
+    }
+    return rows;
+  }
+
+  private Span readSpan(TextFormat format, RawObject raw, Span span, List<Row> rows)
+      throws UnreadableException {
+    try (RecordReader reader = format.open(raw, span)) {
+      for (Records block = reader.next(); block != null; block = reader.next()) {
+        blocks++;
+        Parsed parsed = block.parsed();
+        for (int row = 0; row < parsed.block().size(); row++) {
+          rows.add(row(block, parsed, row));
+        }
+        if (resuming) {
+          return reader.rest();
+        }
+      }
+      unknownFields.addAll(reader.unknownFields());
+      columnsFound.addAll(reader.columnsFound());
+      return null;
+    }
+  }
+
+  private Row row(Records block, Parsed parsed, int row) {
+    boolean malformed = parsed.malformed().has(row);
+    List<String> values = new ArrayList<>();
+    for (int i = 0; i < columns.size(); i++) {
+      values.add(ValueText.of(columns.get(i).type(), parsed.block().column(i), row));
+    }
+    List<String> faults = new ArrayList<>();
+    for (Faults each : malformed ? List.of(parsed.malformed()) : parsed.typeFaults()) {
+      if (each.has(row)) {
+        faults.add(each.message(row));
+      }
+    }
+    return new Row(block.line(row), block.text(row), values, malformed, faults);
+  }
+}
