@@ -40,6 +40,12 @@ final class DuckReader implements AutoCloseable {
     connection = DriverManager.getConnection("jdbc:duckdb:", settings);
   }
 
+  void execute(String sql) throws SQLException {
+    try (Statement statement = connection.createStatement()) {
+      statement.execute(sql);
+    }
+  }
+
   /** The first column of a query's result. */
   List<String> query(String sql) throws SQLException {
     List<String> texts = new ArrayList<>();
