@@ -6,6 +6,7 @@ import com.google.common.base.Utf8;
 import com.google.common.hash.Hashing;
 import io.saring.schemas.type.Kind;
 import io.saring.schemas.type.Type;
+import java.net.URLDecoder;
 import java.util.HexFormat;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -34,6 +35,12 @@ public final class FolderNames {
       return name;
     }
     return key + "=~" + Hashing.sha256().hashString(text, UTF_8).toString().substring(0, 32);
+  }
+
+  /** The value in the name of a column's folder, or null for a null. */
+  public static @Nullable String valueIn(String folder) {
+    String escaped = folder.substring(folder.indexOf('=') + 1);
+    return escaped.equals(NULL) ? null : URLDecoder.decode(escaped.replace("+", "%2B"), UTF_8);
   }
 
   /** Why a reader would not get this value back from its folder name, or null if it would. */
