@@ -8,7 +8,8 @@ public enum Format {
   JSONL("jsonl", "ndjson"),
   JSON("json"),
   CSV("csv", "tsv"),
-  AVRO("avro");
+  AVRO("avro"),
+  PARQUET("parquet");
 
   private final String extensions;
 

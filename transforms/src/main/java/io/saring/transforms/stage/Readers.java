@@ -9,6 +9,7 @@ import io.saring.transforms.format.RecordReader;
 import io.saring.transforms.format.Span;
 import io.saring.transforms.format.UnreadableException;
 import io.saring.transforms.format.avro.AvroFormat;
+import io.saring.transforms.format.parquet.ParquetFormat;
 import io.saring.transforms.format.text.TextFormat;
 import java.util.EnumMap;
 import java.util.List;
@@ -53,6 +54,7 @@ final class Readers {
   private FormatReader create(Format format) {
     return switch (format) {
       case JSONL, JSON, CSV -> new TextFormat(format, contract, options);
+      case PARQUET -> new ParquetFormat(contract, options);
       case AVRO -> new AvroFormat(contract, options);
     };
   }
