@@ -22,6 +22,7 @@ import picocli.CommandLine.ScopeType;
       RunCommand.class,
       RebuildCommand.class,
       AcceptCommand.class,
+      ExportCommand.class,
       RetractCommand.class
     },
     exitCodeListHeading = "%nExit codes:%n",

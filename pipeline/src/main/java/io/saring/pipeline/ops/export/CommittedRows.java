@@ -1,0 +1,93 @@
+package io.saring.pipeline.ops.export;
+
+import io.saring.schemas.block.Block;
+import io.saring.schemas.type.Field;
+import io.saring.transforms.ledger.DataFile;
+import io.saring.transforms.ledger.Ledger;
+import io.saring.transforms.ledger.Shape;
+import io.saring.transforms.ledger.State;
+import io.saring.transforms.store.Lake;
+import io.saring.transforms.store.Staging;
+import io.saring.transforms.table.CuratedFiles;
+import io.saring.transforms.table.CuratedFiles.Blocks;
+import java.io.IOException;
+import java.nio.file.NoSuchFileException;
+import java.util.Comparator;
+import java.util.List;
+import org.apache.commons.io.function.IOConsumer;
+
+/** A table as of its newest commit, read without a lock. */
+final class CommittedRows {
+  /** Shorter names first puts the offsets in them in numeric order. */
+  private static final Comparator<DataFile> ORDER =
+      Comparator.comparing(DataFile::partition)
+          .thenComparingLong(DataFile::delivery)
+          .thenComparingInt(file -> file.key().length())
+          .thenComparing(DataFile::key);
+
+  private final Lake lake;
+  private final State state;
+  private final CuratedFiles files;
+
+  /** A later commit has deleted a file before it was read. */
+  static final class Overtaken extends IOException {
+    private Overtaken(String table) {
+      super(
+          "a run replaced rows of \""
+              + table
+              + "\" while they were read, so the export is incomplete. Export again; with --output it starts over by itself.");
+    }
+  }
+
+  /** Takes the shape to use while nothing is committed. */
+  CommittedRows(Lake lake, Shape planned) throws IOException {
+    this.lake = lake;
+    state = new Ledger(lake).state();
+    files = new CuratedFiles(lake.store(), state.shape().orElse(planned));
+  }
+
+  List<Field> fields() {
+    return files.fields();
+  }
+
+  /** Hands over every block in a stable order, and returns the number of rows. */
+  long forEach(IOConsumer<Block> sink) throws IOException {
+    long rows = 0;
+    for (DataFile file :
+        state.files().stream().filter(DataFile::isCurated).sorted(ORDER).toList()) {
+      try (Blocks blocks = open(file)) {
+        for (Block block = blocks.next(); block != null; block = blocks.next()) {
+          sink.accept(block);
+          rows += block.size();
+        }
+      } catch (NoSuchFileException e) {
+        throw whyMissing(file, e);
+      }
+    }
+    return rows;
+  }
+
+  /** A file moves only from staging to its place, so looking in that order cannot miss it. */
+  private Blocks open(DataFile file) throws IOException {
+    try {
+      return files.open(file);
+    } catch (NoSuchFileException notThereYet) {
+      Staging staging = new Staging(lake, state.lastCommit().orElseThrow().run());
+      try {
+        return files.open(file, staging.key(file.key()));
+      } catch (NoSuchFileException movedMeanwhile) {
+        return files.open(file);
+      }
+    }
+  }
+
+  private IOException whyMissing(DataFile file, NoSuchFileException cause) throws IOException {
+    if (new Ledger(lake).state().files().stream().noneMatch(now -> now.key().equals(file.key()))) {
+      return new Overtaken(lake.name());
+    }
+    return new IOException(
+        lake.store().location(file.key())
+            + " is in the ledger but does not exist. Restore it, or run saring rebuild.",
+        cause);
+  }
+}
