@@ -48,7 +48,9 @@ public enum Engine {
     require(
         this == SQLITE || !name.contains("."),
         "\"" + table + "\" has too many dots. Write TABLE or SCHEMA.TABLE.");
-    for (String prefix : List.of(Bookkeeping.TABLE, this == SQLITE ? "sqlite_" : "pg_")) {
+    List<String> reserved =
+        this == SQLITE ? List.of(Bookkeeping.TABLE, "sqlite_") : List.of(Bookkeeping.TABLE);
+    for (String prefix : reserved) {
       require(
           !folded(name).startsWith(prefix),
           "names that start with " + prefix + " are reserved. Choose another.");
