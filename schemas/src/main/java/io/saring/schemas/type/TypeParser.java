@@ -7,6 +7,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -15,7 +16,8 @@ import java.util.stream.Stream;
 public final class TypeParser {
   public static final int MAX_DEPTH = 32;
   private static final Pattern TOKEN =
-      Pattern.compile("\\s*(\"(?:[^\"]|\"\")*+\"|[\\p{L}\\p{N}_]+|\\S)");
+      Pattern.compile("\\s*(\"(?:[^\"]|\"\")*+\"|[\\p{L}\\p{M}\\p{N}_]+|\\S)");
+  private static final Pattern MEMBER = Pattern.compile("(?s)\".+\"|[\\p{L}\\p{M}\\p{N}_]+");
   private static final List<String> NAMES =
       Stream.of(Kind.values()).map(kind -> kind.name().toLowerCase(Locale.ROOT)).toList();
   private static final Map<String, String> SQL_NAMES =
@@ -83,6 +85,12 @@ public final class TypeParser {
       case LIST, MAP -> {
         expect("<");
         Type element = type(depth + 1);
+        if (kind == Kind.MAP && skip(",")) {
+          throw new IllegalArgumentException(
+              "the keys of a map are always text. Name only its values, as in map<"
+                  + type(depth + 1)
+                  + ">.");
+        }
         expect(">");
         yield kind == Kind.LIST ? Type.list(element) : Type.map(element);
       }
@@ -120,8 +128,11 @@ public final class TypeParser {
     List<Field> members = new ArrayList<>();
     Set<String> seen = new HashSet<>();
     do {
-      String name = next("a member's name");
-      if (name.length() > 2 && name.startsWith("\"")) {
+      if (!MEMBER.matcher(Objects.toString(tokens.peek(), "")).matches()) {
+        throw expected("a member's name");
+      }
+      String name = tokens.remove();
+      if (name.startsWith("\"")) {
         name = name.substring(1, name.length() - 1).replace("\"\"", "\"");
       }
       if (!seen.add(name.toLowerCase(Locale.ROOT))) {

@@ -70,6 +70,11 @@ public final class Glob {
     }
   }
 
+  /** A pattern that matches this path and no other. */
+  public static String escape(String path) {
+    return WILD.matcher(path).replaceAll("[$0]");
+  }
+
   /** The fixed folder at the start, with its slash, or the empty string. */
   public String folder() {
     return folder;
@@ -113,7 +118,7 @@ public final class Glob {
 
   private String translate(String token) {
     if (token.length() > 2 && token.startsWith("[")) {
-      return token.replaceAll("[\\\\&]|(?<!^)\\[", "\\\\$0").replaceFirst("^\\[[!^]", "[^/");
+      return "(?!/)" + token.replaceAll("[\\\\&]|(?<!^)\\[", "\\\\$0").replaceFirst("^\\[!", "[^");
     }
     if (token.length() > 1 && token.startsWith("{")) {
       Matcher date = DATE.matcher(token);
@@ -138,8 +143,12 @@ public final class Glob {
     }
     return switch (token) {
       case "**/" -> "(?:" + VISIBLE + "[^/]+/)*";
-      case "**" -> "(?:[^/]*/" + VISIBLE + ")*[^/]*";
-      case "*" -> "[^/]*";
+      // Reluctant, so that a star does not eat the first digits of a date that follows it.
+      case "**" -> "(?:[^/]*/" + VISIBLE + ")*[^/]*?";
+      case "*" -> "[^/]*?";
+      case "{" ->
+          throw new IllegalArgumentException(
+              "a { is never closed, or holds another. For the character itself, write [{].");
       case "?" -> "[^/]";
       default -> Pattern.quote(token);
     };
@@ -158,14 +167,18 @@ public final class Glob {
     // A file for a month or a year is dated its first day.
     DateTimeFormatterBuilder whole =
         new DateTimeFormatterBuilder().append(TimePatterns.compile(format, null));
-    if (!format.matches(".*[dD].*")) {
+    String letters = format.replaceAll("'[^']*'", "");
+    String missing = "";
+    if (!letters.matches(".*[dD].*")) {
       whole.parseDefaulting(ChronoField.DAY_OF_MONTH, 1);
-      if (!format.matches(".*[MLm].*")) {
+      missing += " dd";
+      if (!letters.matches(".*[MLm].*")) {
         whole.parseDefaulting(ChronoField.MONTH_OF_YEAR, 1);
+        missing += " MM";
       }
     }
     dateFormat = whole.toFormatter(Locale.ENGLISH).withResolverStyle(ResolverStyle.STRICT);
-    TimePatterns.requireComplete(format, dateFormat, Type.DATE);
+    TimePatterns.requireComplete(format, TimePatterns.compile(format + missing, null), Type.DATE);
     return DATE_PART
         .matcher(format)
         .results()
