@@ -7,6 +7,7 @@ import io.saring.transforms.format.Limits;
 import java.time.LocalDate;
 import java.time.format.DateTimeParseException;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -24,37 +25,35 @@ record ColumnSpec(
     @Nullable String defaultText,
     @Nullable Setting value,
     @Nullable LocalDate deprecated) {
+  private static final String[] KEYS = {
+    "type", "optional", "default", "from", "value", "format", "description", "deprecated"
+  };
+
   static ColumnSpec read(Setting setting) {
-    if (!setting.isMap()) {
-      return new ColumnSpec(
-          setting,
-          Field.required(setting.name(), setting.as(TypeParser::parse)),
-          List.of(),
-          List.of(),
-          null,
-          null,
-          null);
-    }
+    Setting type = setting.isMap() ? setting.section(KEYS).get("type") : setting;
+    Field field = Field.required(setting.name(), type.as(TypeParser::parse));
+    return new ColumnSpec(setting, field, List.of(), List.of(), null, null, null).with(setting);
+  }
+
+  /** This column, with the keys that a setting gives in place of its own. */
+  ColumnSpec with(Setting setting) {
     Section keys =
-        setting.section(
-            "type", "optional", "default", "from", "value", "format", "description", "deprecated");
+        setting.isMap() ? setting.section(KEYS) : new Section(setting, Map.of("type", setting));
     Optional<Setting> fallback = keys.find("default");
-    Field field =
-        new Field(
-            setting.name(),
-            keys.get("type").as(TypeParser::parse),
-            keys.flag("optional", false) || fallback.isPresent(),
-            keys.find("description").map(Setting::text).orElse(""));
     return new ColumnSpec(
         setting,
-        field,
+        new Field(
+            field.name(),
+            keys.find("type").map(type -> type.as(TypeParser::parse)).orElse(field.type()),
+            keys.flag("optional", field.nullable() || fallback.isPresent()),
+            keys.find("description").map(Setting::text).orElse(field.description())),
         keys.find("from")
-            .map(from -> from.items().stream().map(ColumnSpec::origin).toList())
-            .orElse(List.of()),
-        keys.find("format").map(Setting::texts).orElse(List.of()),
-        fallback.filter(given -> !given.isNull()).map(Setting::text).orElse(null),
-        keys.find("value").orElse(null),
-        keys.find("deprecated").map(date -> date.as(ColumnSpec::date)).orElse(null));
+            .map(given -> given.items().stream().map(ColumnSpec::origin).toList())
+            .orElse(from),
+        keys.find("format").map(Setting::texts).orElse(formats),
+        fallback.isEmpty() ? defaultText : keys.given("default").map(Setting::text).orElse(null),
+        keys.find("value").orElse(value),
+        keys.find("deprecated").map(date -> date.as(ColumnSpec::date)).orElse(deprecated));
   }
 
   private static Origin origin(Setting from) {

@@ -9,8 +9,10 @@ import io.saring.schemas.contract.Rule;
 import io.saring.schemas.expr.Expression;
 import io.saring.schemas.expr.Scope;
 import io.saring.schemas.type.Field;
+import io.saring.schemas.type.Names;
 import io.saring.transforms.format.text.Defaults;
 import java.time.ZoneId;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
@@ -24,14 +26,20 @@ final class ContractReader {
   private final Section root;
   private final Section contract;
   private final @Nullable ZoneId zone;
+  private final Imported imported;
   private final List<ColumnSpec> specs;
   private final Scope scope;
 
   ContractReader(Section root, @Nullable ZoneId zone) {
     this.root = root;
     this.zone = zone;
-    contract = root.get("contract").section("columns", "skip", "rules");
-    specs = contract.get("columns").members().stream().map(ColumnSpec::read).toList();
+    contract = root.get("contract").section("from", "columns", "skip", "rules", "unenforced");
+    imported =
+        contract
+            .find("from")
+            .map(from -> Imported.read(from, root.get("name").text(), zone))
+            .orElse(Imported.NOTHING);
+    specs = mergeColumns();
     checkNames();
     scope = Contract.scope(specs.stream().map(ColumnSpec::field).toList(), zone);
   }
@@ -51,17 +59,90 @@ final class ContractReader {
                 .find("skip")
                 .map(skip -> skip.as(sql -> Rule.requireCondition(compile(sql))))
                 .orElse(null),
-            contract.membersOf("rules").stream()
-                .map(rule -> rule.as(sql -> new Rule(rule.name(), compile(sql))))
-                .toList(),
-            root.membersOf("partition").stream().map(this::partitionKey).toList(),
+            rules(),
+            partition(),
             zone);
     if (read.fileColumns().length == 0) {
-      throw root.get("partition")
+      throw root.find("partition")
+          .orElse(contract.self())
           .error(
               "every column is a partition, which leaves the files nothing to hold. Give one partition another name.");
     }
     return read;
+  }
+
+  /** The primary key of an imported contract, which counts on the pipeline to keep it unique. */
+  List<String> impliedKey() {
+    return imported.key();
+  }
+
+  private List<ColumnSpec> mergeColumns() {
+    List<ColumnSpec> merged = new ArrayList<>(imported.columns());
+    List<String> names = merged.stream().map(spec -> spec.field().name()).toList();
+    for (Setting column : contract.membersOf("columns")) {
+      int known = names.indexOf(column.name());
+      if (known >= 0) {
+        merged.set(known, merged.get(known).with(column));
+      } else if (!names.isEmpty()
+          && column.isMap()
+          && column.openSection().find("type").isEmpty()) {
+        throw column.error(
+            "contract.from brings no column \""
+                + column.name()
+                + "\", and a new one needs a type. "
+                + Names.suggest(column.name(), names));
+      } else {
+        merged.add(ColumnSpec.read(column));
+      }
+    }
+    if (merged.isEmpty()) {
+      throw contract.self().error("contract needs \"columns\", or \"from\" with a schema file.");
+    }
+    return merged;
+  }
+
+  private List<Rule> rules() {
+    List<Rule> rules =
+        new ArrayList<>(
+            ImportedRules.compile(imported.constraints(), contract.itemsOf("unenforced"), scope));
+    for (Setting rule : contract.membersOf("rules")) {
+      if (rules.stream().anyMatch(other -> other.name().equals(rule.name()))) {
+        throw rule.error(
+            "contract.from brings a rule named \""
+                + rule.name()
+                + "\". Rename this one, or list that one in contract.unenforced to replace it.");
+      }
+      rules.add(rule.as(sql -> new Rule(rule.name(), compile(sql))));
+    }
+    return rules;
+  }
+
+  private List<PartitionKey> partition() {
+    if (root.find("partition").isEmpty()) {
+      return imported.partition().stream().map(this::importedPartitionKey).toList();
+    }
+    Set<String> taken = new HashSet<>();
+    for (Setting key : root.membersOf("partition")) {
+      if (!taken.add(key.name().toLowerCase(Locale.ROOT))) {
+        throw key.error("\"" + key.name() + "\" differs from another only in case. Rename it.");
+      }
+    }
+    return root.membersOf("partition").stream().map(this::partitionKey).toList();
+  }
+
+  private PartitionKey importedPartitionKey(String column) {
+    try {
+      return new PartitionKey(column, compile(Subject.quoteName(column)), true);
+    } catch (IllegalArgumentException e) {
+      throw contract
+          .get("from")
+          .error(
+              "the imported contract partitions by "
+                  + column
+                  + ", but "
+                  + e.getMessage()
+                  + " Set partition in this file, or {} for none.");
+    }
   }
 
   private void checkNames() {

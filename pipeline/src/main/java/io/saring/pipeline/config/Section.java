@@ -10,6 +10,16 @@ record Section(Setting self, Map<String, Setting> members) {
     return Optional.ofNullable(members.get(key));
   }
 
+  /** A setting that is there and not null. */
+  Optional<Setting> given(String key) {
+    return find(key).filter(setting -> !setting.isNull());
+  }
+
+  /** The items of an optional list. */
+  List<Setting> itemsOf(String key) {
+    return given(key).map(Setting::items).orElse(List.of());
+  }
+
   Setting get(String key) {
     return find(key).orElseThrow(() -> self.error(self.name() + " needs \"" + key + "\"."));
   }

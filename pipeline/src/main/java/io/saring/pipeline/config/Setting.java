@@ -3,12 +3,15 @@ package io.saring.pipeline.config;
 import io.saring.schemas.UsageException;
 import io.saring.schemas.text.ValueText;
 import io.saring.schemas.type.Names;
+import java.math.BigDecimal;
+import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -22,7 +25,10 @@ import org.yaml.snakeyaml.nodes.Tag;
 
 /** A value in a YAML file that knows its place, so that every complaint can name it. */
 final class Setting {
-  private static final Pattern VARIABLE = Pattern.compile("\\$\\{([A-Za-z_]\\w*)}");
+  static final Pattern VARIABLE = Pattern.compile("\\$\\{([A-Za-z_]\\w*)}");
+  private static final Pattern MAYBE_ESCAPED = Pattern.compile("(\\$?)" + VARIABLE.pattern());
+  private static final Pattern NUMBER =
+      Pattern.compile("[+-]?(\\d{1,50}(\\.\\d{0,50})?|\\.\\d{1,50})([eE][+-]?\\d{1,3})?");
 
   private final YamlFile file;
   private final String name;
@@ -41,8 +47,18 @@ final class Setting {
     return name;
   }
 
+  /** The file and the line. */
+  String place() {
+    return file.name() + ":" + line;
+  }
+
   UsageException error(String message) {
-    return new UsageException(file.name() + ":" + line + ": " + message);
+    return new UsageException(place() + ": " + message);
+  }
+
+  /** The file at the path that this setting holds, which starts from this file's folder. */
+  YamlFile namedFile() {
+    return as(path -> YamlFile.load(Path.of(file.name()).resolveSibling(path), null));
   }
 
   /** Gives the place to a complaint from code that knows nothing of files. */
@@ -78,20 +94,36 @@ final class Setting {
           name
               + " takes one value, not a list or a map. If the value starts with { or [, put it in quotes.");
     }
+    if (node.getTag().startsWith("!")) {
+      throw error(name + " starts with !, which YAML takes for a tag. Put the value in quotes.");
+    }
     if (isNull() && scalar.getValue().isEmpty()) {
       throw error(name + " has no value. Give it one, or remove it.");
     }
-    return VARIABLE
-        .matcher(scalar.getValue())
-        .replaceAll(
-            variable -> {
-              String value = file.environment().get(variable.group(1));
-              if (value == null) {
-                throw error(
-                    "the environment has no " + variable.group(1) + ". Set it before the run.");
-              }
-              return Matcher.quoteReplacement(value);
-            });
+    Map<String, String> environment = file.environment();
+    return environment == null
+        ? scalar.getValue()
+        : MAYBE_ESCAPED
+            .matcher(scalar.getValue())
+            .replaceAll(variable -> Matcher.quoteReplacement(fill(variable, environment)));
+  }
+
+  private String fill(MatchResult variable, Map<String, String> environment) {
+    if (!variable.group(1).isEmpty()) {
+      return variable.group().substring(1);
+    }
+    String value = environment.get(variable.group(2));
+    if (value == null) {
+      throw error("the environment has no " + variable.group(2) + ". Set it before the run.");
+    }
+    return value;
+  }
+
+  BigDecimal number() {
+    if (!NUMBER.matcher(text()).matches()) {
+      throw error(name + " is a number, not " + ValueText.quote(text()) + ".");
+    }
+    return new BigDecimal(text());
   }
 
   boolean flag() {
@@ -153,8 +185,12 @@ final class Setting {
   /** A map that may have only these keys. */
   Section section(String... keys) {
     Section section = openSection();
+    Setting previous = null;
     for (Setting member : members()) {
       if (!List.of(keys).contains(member.name)) {
+        if (previous != null && member.isBareKey()) {
+          previous.refuseIfFollowedByBareKeys();
+        }
         throw member.error(
             "unknown key \""
                 + member.name
@@ -163,6 +199,7 @@ final class Setting {
                 + ". "
                 + Names.suggest(member.name, List.of(keys)));
       }
+      previous = member;
     }
     return section;
   }
@@ -173,26 +210,33 @@ final class Setting {
         this, members().stream().collect(Collectors.toMap(Setting::name, member -> member)));
   }
 
+  /** Whether this is a key with no colon after it, as the tail of a cut value is. */
+  private boolean isBareKey() {
+    return isNull() && node instanceof ScalarNode scalar && scalar.getValue().isEmpty();
+  }
+
   private void refuseIfCutAtComma() {
-    if (!isUnquoted()) {
-      return;
-    }
-    String written = ((ScalarNode) node).getValue();
-    String rest = file.textFrom(node);
-    int depth = 0;
-    for (int i = 0;
-        i < rest.length()
-            && rest.startsWith(",", written.length())
-            && (i < written.length() || depth > 0);
-        i++) {
-      depth += rest.charAt(i) == '(' ? 1 : rest.charAt(i) == ')' ? -1 : 0;
-      if (depth == 0 && i > written.length()) {
-        throw error(
-            "inside {...}, YAML ends a value at a comma. Write it in quotes: "
-                + name
-                + ": "
-                + ValueText.jsonString(rest.substring(0, i + 1)));
+    if (node instanceof ScalarNode scalar && scalar.isPlain() && !isNull()) {
+      String rest = file.lineFrom(node);
+      // Without its closing brace in sight, an unclosed bracket is the value's own mistake.
+      String meant = QuoteAdvice.meant(rest, true);
+      if (meant.length() < rest.strip().length() || !rest.contains("}")) {
+        refuseIfLonger(meant);
       }
+    }
+  }
+
+  /** Takes the value to run up to the next key, as in {@code {format: MMM d, yyyy}}. */
+  private void refuseIfFollowedByBareKeys() {
+    if (isUnquoted()) {
+      refuseIfLonger(file.lineFrom(node).replaceFirst("\\s*(, *\\w+: |}|,? *$).*", ""));
+    }
+  }
+
+  private void refuseIfLonger(String meant) {
+    String written = ((ScalarNode) node).getValue();
+    if (meant.startsWith(written) && meant.substring(written.length()).strip().startsWith(",")) {
+      throw error("inside {...}, YAML ends a value at a comma. " + QuoteAdvice.quoted(name, meant));
     }
   }
 }

@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import org.apache.commons.io.IOUtils;
+import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.composer.Composer;
 import org.yaml.snakeyaml.error.Mark;
@@ -16,27 +17,45 @@ import org.yaml.snakeyaml.error.MarkedYAMLException;
 import org.yaml.snakeyaml.error.YAMLException;
 import org.yaml.snakeyaml.nodes.Node;
 import org.yaml.snakeyaml.parser.ParserImpl;
+import org.yaml.snakeyaml.reader.ReaderException;
 import org.yaml.snakeyaml.reader.StreamReader;
 import org.yaml.snakeyaml.reader.UnicodeReader;
 import org.yaml.snakeyaml.resolver.Resolver;
 
-/** The text of a YAML file, under the name that messages call it by. */
-record YamlFile(String name, String text, Map<String, String> environment) {
+/**
+ * The text of a YAML file, under the name that messages call it by.
+ *
+ * @param environment null for an imported file, whose text must not reach the variables
+ */
+record YamlFile(String name, String text, @Nullable Map<String, String> environment) {
   private static final int MAX_BYTES = 3 << 20;
   private static final int MAX_DEPTH = 200;
-  private static final int LONGEST_HINT = 500;
+  private static final int LONGEST_HINT = 2000;
 
   static YamlFile read(Path path, Map<String, String> environment) {
+    try {
+      return load(path, environment);
+    } catch (IllegalArgumentException e) {
+      throw new UsageException(String.valueOf(e.getMessage()));
+    }
+  }
+
+  /**
+   * Reads a file.
+   *
+   * @throws IllegalArgumentException if it cannot be read as text
+   */
+  static YamlFile load(Path path, @Nullable Map<String, String> environment) {
     try (InputStream bytes = Files.newInputStream(path)) {
       if (Files.size(path) > MAX_BYTES) {
-        throw new UsageException(
-            path + " is over 3 MiB, too large for a pipeline file. Is it the data instead?");
+        throw new IllegalArgumentException(
+            path + " is over 3 MiB, too large for settings. Is it the data instead?");
       }
       return new YamlFile(path.toString(), IOUtils.toString(new UnicodeReader(bytes)), environment);
     } catch (CharacterCodingException e) {
-      throw new UsageException(path + " is not UTF-8 text. Save it as UTF-8.");
+      throw new IllegalArgumentException(path + " is not UTF-8 text. Save it as UTF-8.", e);
     } catch (IOException e) {
-      throw new UsageException("cannot read " + path + ": " + IoErrors.describe(e));
+      throw new IllegalArgumentException("cannot read " + path + ": " + IoErrors.describe(e), e);
     }
   }
 
@@ -55,25 +74,42 @@ record YamlFile(String name, String text, Map<String, String> environment) {
       return new Setting(this, title, root, lineOf(root));
     } catch (MarkedYAMLException e) {
       Mark mark = e.getProblemMark() != null ? e.getProblemMark() : e.getContextMark();
-      throw new UsageException(
-          name
-              + ":"
-              + (mark.getLine() + 1)
-              + ": this is not valid YAML: "
-              + e.getProblem()
-              + ". Indent with spaces, and put a whole value in quotes if it starts with * or a quote, or holds any of : { } [ ]");
+      // A quote or bracket that is never closed is noticed only at the end of the file.
+      boolean atEnd = mark.getIndex() >= text.codePointCount(0, text.length());
+      mark = atEnd && e.getContextMark() != null ? e.getContextMark() : mark;
+      throw invalid(mark.getLine() + 1, e.getProblem() + ". " + advice(mark));
+    } catch (ReaderException e) {
+      String upToIt = text.substring(0, text.indexOf(e.getCodePoint()) + 1);
+      throw invalid(
+          upToIt.lines().count(),
+          "it has the control character U+%04X. Remove it.".formatted(e.getCodePoint()));
     } catch (YAMLException e) {
-      throw new UsageException(name + ": this is not valid YAML: " + e.getMessage());
+      throw invalid(1, String.valueOf(e.getMessage()));
     }
+  }
+
+  private UsageException invalid(long line, String problem) {
+    return new UsageException(name + ":" + line + ": this is not valid YAML: " + problem);
+  }
+
+  private String advice(Mark mark) {
+    return text.lines()
+        .skip(mark.getLine())
+        .findFirst()
+        .filter(line -> line.length() <= LONGEST_HINT)
+        .flatMap(line -> QuoteAdvice.at(line, mark.getColumn()))
+        .orElse(
+            "Indent with spaces, and put a whole value in quotes if it starts with * or a quote, or holds any of : { } [ ]");
   }
 
   static int lineOf(Node node) {
     return node.getStartMark().getLine() + 1;
   }
 
-  /** Some of the text from where a node starts. */
-  String textFrom(Node node) {
+  /** The rest of the line from where a node starts. */
+  String lineFrom(Node node) {
     int start = text.offsetByCodePoints(0, node.getStartMark().getIndex());
-    return text.substring(start, Math.min(text.length(), start + LONGEST_HINT));
+    String some = text.substring(start, Math.min(text.length(), start + LONGEST_HINT));
+    return some.lines().findFirst().orElse("");
   }
 }
