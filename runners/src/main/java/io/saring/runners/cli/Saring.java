@@ -21,6 +21,7 @@ import picocli.CommandLine.ScopeType;
     subcommands = {
       RunCommand.class,
       RebuildCommand.class,
+      InitCommand.class,
       AcceptCommand.class,
       ExportCommand.class,
       RetractCommand.class

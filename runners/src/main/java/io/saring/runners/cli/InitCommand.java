@@ -1,0 +1,22 @@
+package io.saring.runners.cli;
+
+import io.saring.pipeline.ops.init.Init;
+import io.saring.transforms.ledger.Json;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Map;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "init", description = "Print a pipeline file drafted from a sample of the data.")
+final class InitCommand extends BaseCommand {
+  @Parameters(paramLabel = "FILE", description = "A CSV, JSON Lines, JSON, Avro or Parquet file.")
+  Path sample = Path.of("");
+
+  @Override
+  int execute() throws IOException {
+    String pipeline = Init.draft(sample);
+    out().print(json ? Json.line(Map.of("pipeline", pipeline)) : pipeline);
+    return Exit.DONE;
+  }
+}
