@@ -31,6 +31,7 @@ final class TemporalParser implements TextParser {
   private static final Pattern YEAR_LAST =
       Pattern.compile("\\d{1,2}[-/. ]\\d{1,2}[-/. ]\\d{2,4}\\b.*");
   private static final Pattern NUMBER = Pattern.compile("-?\\d+(\\.\\d+)?");
+  private static final Pattern SPREADSHEET_DAY = Pattern.compile("\\d{5}(\\.\\d+)?");
   private static final long FIRST_SECOND = LocalDate.of(1, 1, 1).toEpochDay() * 86_400;
   private static final long END_SECOND = LocalDate.of(10_000, 1, 1).toEpochDay() * 86_400;
 
@@ -110,6 +111,10 @@ final class TemporalParser implements TextParser {
     if (YEAR_LAST.matcher(text).matches()) {
       throw new Unfit(
           "does not say whether the day or the month comes first; give the column a format, such as dd/MM/yyyy or M/d/yyyy");
+    }
+    if (SPREADSHEET_DAY.matcher(text).matches() && type.kind() != Kind.TIME) {
+      throw new Unfit(
+          "looks like a spreadsheet's count of days; save the column as dates, such as 2026-01-31");
     }
     throw new Unfit(
         number

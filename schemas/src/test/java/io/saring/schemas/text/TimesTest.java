@@ -66,7 +66,8 @@ class TimesTest {
     assertThat(DATE.read("2026-02-29")).contains("is not a real date");
     assertThat(DATE.read("30 Feb 2026")).contains("not on the calendar");
     assertThat(DATE.read("2026-01-05 09:00")).contains("would lose");
-    assertThat(DATE.read("46027")).contains("is a number");
+    assertThat(DATE.read("46027")).contains("spreadsheet");
+    assertThat(DATE.read("1767571200")).contains("epoch_seconds");
     assertThat(Parsing.of("timestamp").read("2026-01-05T09:00Z")).contains("use timestamptz");
     assertThat(Parsing.of("timestamp").read("2026-01-05 09:00:00.1234567"))
         .contains("timestamp(9)");

@@ -5,11 +5,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.common.collect.Lists;
 import io.saring.schemas.contract.Column;
 import io.saring.schemas.text.ValueText;
-import io.saring.transforms.format.Limits;
 import io.saring.transforms.format.NameMatcher;
 import io.saring.transforms.format.ReadOptions;
 import io.saring.transforms.format.Span;
 import io.saring.transforms.format.UnreadableException;
+import io.saring.transforms.format.text.EarlyRecords.Early;
 import java.text.DecimalFormatSymbols;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -29,10 +29,6 @@ import org.jspecify.annotations.Nullable;
 final class CsvHeaderFinder {
   private static final int EARLY_RECORDS = 100;
   private static final String SEPARATORS = ",;\t|";
-
-  /** A record that is not blank, as one separator reads it. */
-  private record Early(
-      char separator, List<String> names, boolean padded, byte[] text, long line, Span below) {}
 
   private final TextWindow window;
   private final InputFields fields;
@@ -108,13 +104,13 @@ final class CsvHeaderFinder {
     int bestScore = 0;
     boolean padded = false;
     for (char separator : Lists.charactersOf(separators)) {
-      CsvScanner scanner = rewind(separator);
+      EarlyRecords early = new EarlyRecords(window, firstLine, separator);
       Early previous = null;
       for (int i = 0; i < EARLY_RECORDS; i++) {
-        Early record = next(scanner, separator);
+        Early record = early.next();
         top = top == null ? record : top;
         if (previous != null && previous.equals(best)) {
-          padded = previous.padded() && (record == null || record.padded());
+          padded = previous.padded() && (record == null || !record.tight());
         }
         if (record == null || bestScore == fields.count()) {
           break;
@@ -225,7 +221,7 @@ final class CsvHeaderFinder {
               + " cells that the contract reads. Check source.separator.");
     }
     Early first = best.get(0);
-    boolean padded = best.stream().allMatch(Early::padded);
+    boolean padded = best.stream().anyMatch(Early::padded) && best.stream().noneMatch(Early::tight);
     if (options.header()) {
       return layout(first, padded, positions);
     }
@@ -248,61 +244,15 @@ final class CsvHeaderFinder {
   /** The largest group of early records that have one number of cells, if it could be a table. */
   private List<Early> mostEven(char separator, int needed) throws UnreadableException {
     Map<Integer, List<Early>> byCount = new LinkedHashMap<>();
-    CsvScanner scanner = rewind(separator);
+    EarlyRecords early = new EarlyRecords(window, firstLine, separator);
     Early record;
-    for (int i = 0; i < EARLY_RECORDS && (record = next(scanner, separator)) != null; i++) {
+    for (int i = 0; i < EARLY_RECORDS && (record = early.next()) != null; i++) {
       int count = record.names().size();
       if (count > 1 || (needed == 1 && separator == separators.charAt(0))) {
         byCount.computeIfAbsent(count, unused -> new ArrayList<>()).add(record);
       }
     }
     return byCount.values().stream().max(Comparator.comparingInt(List::size)).orElse(List.of());
-  }
-
-  private CsvScanner rewind(char separator) {
-    window.position = 0;
-    return new CsvScanner(window, firstLine, separator, false);
-  }
-
-  /** The next record that is whole and not blank, or null when the early part is over. */
-  private @Nullable Early next(CsvScanner scanner, char separator) throws UnreadableException {
-    Unescaper unescaper = new Unescaper();
-    while (window.position <= Limits.RECORD_BYTES && window.hasLine()) {
-      int start = window.position;
-      long line = scanner.line;
-      try {
-        scanner.next();
-      } catch (UnreadableException e) {
-        // Perhaps only under this separator. If not, reading the rows will say so.
-        return null;
-      }
-      if (scanner.problem == null && !scanner.isBlankFrom(0)) {
-        List<String> cells =
-            Arrays.stream(scanner.cells, 0, scanner.count)
-                .mapToObj(cell -> unescaper.string(window.bytes, cell))
-                .toList();
-        boolean padded =
-            cells.size() > 1
-                && cells.stream().skip(1).allMatch(cell -> cell.isEmpty() || cell.startsWith(" "))
-                && cells.stream().skip(1).anyMatch(cell -> !cell.isEmpty());
-        List<String> names =
-            cells.stream()
-                .map(
-                    cell ->
-                        padded && cell.matches(" \".*\"")
-                            ? cell.substring(2, cell.length() - 1)
-                            : padded ? cell.replaceFirst("^ ", "") : cell)
-                .toList();
-        return new Early(
-            separator,
-            names,
-            padded,
-            Arrays.copyOfRange(window.bytes, start, scanner.recordEnd),
-            line,
-            new Span(window.offset(), Span.END, scanner.line));
-      }
-    }
-    return null;
   }
 
   private UnreadableException noHeader(@Nullable Early nearest, List<String> missing) {

@@ -46,6 +46,8 @@ final class JsonTokens {
       case 't' -> literal(text, at, TRUE, 4, Cell.BOOLEAN);
       case 'f' -> literal(text, at, FALSE, 5, Cell.BOOLEAN);
       case 'n' -> literal(text, at, NULL, 4, Cell.NULL);
+      case 'N', 'I' ->
+          throw new MalformedJson("expected a JSON value (NaN and Infinity need quotes)", at);
       default -> throw new MalformedJson("expected a JSON value", at);
     };
   }

@@ -93,6 +93,10 @@ class CsvTest {
   void aSpaceAfterEverySeparatorIsPadding() throws Exception {
     assertThat(csv.read("id, full_name", "1, Ayu", "2, \"Budi, S.T.\""))
         .containsExactly("2: 1|Ayu", "3: 2|Budi, S.T.");
+    assertThat(csv.read("id, \"a, b\", full_name", "1, \"x,y\", Ayu")).containsExactly("2: 1|Ayu");
+    assertThat(csv.read("id, full_name", "1,", "2, Ayu")).containsExactly("2: 1|null", "3: 2|Ayu");
+    assertThat(csv.read("id, full_name, x", "1, Ayu,\"x,y\"")).containsExactly("2: 1|Ayu");
+    assertThat(csv.read("id,\"full_name\"", "1, Ayu")).containsExactly("2: 1| Ayu");
     assertThat(csv.read("id,full_name", "1, Ayu")).containsExactly("2: 1| Ayu");
   }
 
