@@ -1,8 +1,6 @@
 package io.saring.pipeline.ops.export;
 
-import java.io.IOException;
-
 /** Writes the rows of one vector. Its type is chosen once, when it is made. */
 interface Cell {
-  void write(int row) throws IOException;
+  void write(int row);
 }

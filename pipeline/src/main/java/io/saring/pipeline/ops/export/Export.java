@@ -18,10 +18,11 @@ public record Export(PipelineFile pipeline, ExportFormat format) {
   public long to(OutputStream out) throws IOException {
     Lake lake = pipeline.lake();
     CommittedRows table = new CommittedRows(lake, Shape.of(pipeline.contract()));
-    RowWriter writer = format.open(lake.name(), table.fields(), out);
-    long rows = table.forEach(writer::write);
-    writer.finish();
-    return rows;
+    try (RowWriter writer = format.open(lake.name(), table.fields(), out)) {
+      long rows = table.forEach(writer::write);
+      writer.finish();
+      return rows;
+    }
   }
 
   /** Returns the number of rows. The file appears whole, or stays as it was. */

@@ -5,83 +5,78 @@ import io.saring.schemas.text.ValueText;
 import io.saring.schemas.type.Field;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.function.IntFunction;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
-/** Writes a line for each row: CSV as in RFC 4180, or JSON Lines. */
+/**
+ * Writes a line for each row: CSV as in RFC 4180, or JSON Lines. Blocks are spelled side by side.
+ */
 final class LineWriter implements RowWriter {
-  private static final int WRITE_BYTES = 1 << 18;
+  /** More would only wait for the one thread that decodes and writes, and hold more blocks. */
+  private static final int THREADS = Math.min(4, Runtime.getRuntime().availableProcessors());
 
-  private final List<Field> fields;
-  private final TextCells cells;
+  private final Supplier<Lines> newLines;
   private final OutputStream out;
-  private final TextBuffer buffer = new TextBuffer();
+  private final ExecutorService pool = Executors.newFixedThreadPool(THREADS);
+  private final Deque<CompletableFuture<Lines>> underWay = new ArrayDeque<>();
 
-  /** What comes before each value and after the last, one after another. */
-  private final TextBuffer glue = new TextBuffer();
-
-  private final int[] glueBounds;
-
-  private LineWriter(
-      List<Field> fields,
-      Dialect dialect,
-      IntFunction<String> before,
-      String end,
-      OutputStream out) {
-    this.fields = fields;
+  private LineWriter(List<Field> fields, Dialect dialect, List<String> glue, OutputStream out) {
+    this.newLines = () -> new Lines(fields, dialect, glue);
     this.out = out;
-    cells = new TextCells(dialect);
-    glueBounds = new int[fields.size() + 2];
-    for (int i = 0; i <= fields.size(); i++) {
-      glue.put(i < fields.size() ? before.apply(i) : end);
-      glueBounds[i + 1] = glue.size();
-    }
   }
 
-  static RowWriter csv(List<Field> fields, OutputStream out) {
-    LineWriter writer = new LineWriter(fields, Dialect.CSV, i -> i == 0 ? "" : ",", "\r\n", out);
+  static RowWriter csv(List<Field> fields, OutputStream out) throws IOException {
+    List<String> glue = glue(fields, i -> i == 0 ? "" : ",", "\r\n");
+    TextBuffer header = new TextBuffer();
     for (int i = 0; i < fields.size(); i++) {
-      Dialect.CSV.putText(fields.get(i).name(), writer.buffer);
-      writer.putGlue(i + 1);
+      Dialect.CSV.putText(fields.get(i).name(), header);
+      header.put(glue.get(i + 1));
     }
-    return writer;
+    header.drainTo(out);
+    return new LineWriter(fields, Dialect.CSV, glue, out);
   }
 
   static RowWriter jsonl(List<Field> fields, OutputStream out) {
     IntFunction<String> key =
         i -> (i == 0 ? "{" : ",") + ValueText.jsonString(fields.get(i).name()) + ":";
-    return new LineWriter(fields, Dialect.JSON, key, "}\n", out);
+    return new LineWriter(fields, Dialect.JSON, glue(fields, key, "}\n"), out);
+  }
+
+  private static List<String> glue(List<Field> fields, IntFunction<String> before, String end) {
+    return Stream.concat(IntStream.range(0, fields.size()).mapToObj(before), Stream.of(end))
+        .toList();
   }
 
   @Override
   public void write(Block block) throws IOException {
-    Cell[] columns = new Cell[fields.size()];
-    for (int i = 0; i < columns.length; i++) {
-      columns[i] = cells.of(fields.get(i).type(), block.column(i), buffer);
-    }
-    for (int row = 0; row < block.size(); row++) {
-      putRow(columns, row);
-      if (buffer.size() >= WRITE_BYTES) {
-        buffer.drainTo(out);
-      }
-    }
+    Lines lines = underWay.size() > THREADS ? drainOldest() : newLines.get();
+    underWay.add(CompletableFuture.supplyAsync(() -> lines.start(block), pool));
   }
 
-  private void putRow(Cell[] columns, int row) throws IOException {
-    for (int i = 0; i < columns.length; i++) {
-      putGlue(i);
-      columns[i].write(row);
-    }
-    putGlue(columns.length);
-  }
-
-  private void putGlue(int index) {
-    buffer.put(glue.array(), glueBounds[index], glueBounds[index + 1]);
+  private Lines drainOldest() throws IOException {
+    Lines lines = underWay.remove().join();
+    lines.drainTo(out);
+    return lines;
   }
 
   @Override
   public void finish() throws IOException {
-    buffer.drainTo(out);
+    while (!underWay.isEmpty()) {
+      drainOldest();
+    }
     out.flush();
+  }
+
+  @Override
+  public void close() {
+    pool.shutdownNow();
   }
 }

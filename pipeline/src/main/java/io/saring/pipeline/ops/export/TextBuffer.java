@@ -8,10 +8,12 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.util.Arrays;
 
-/** Gathers bytes of text until they are worth a write. It grows to hold the longest row. */
+/** Gathers bytes of text until they are written. */
 final class TextBuffer {
   /** So many bytes can be copied faster as whole words, overhang and all. */
-  private static final int SHORT = 4 * Long.BYTES;
+  static final int SHORT = 4 * Long.BYTES;
+
+  private static final int WRITE_BYTES = 1 << 18;
 
   private byte[] bytes = new byte[1 << 10];
   private int size;
@@ -70,7 +72,10 @@ final class TextBuffer {
   }
 
   void drainTo(OutputStream out) throws IOException {
-    out.write(bytes, 0, size);
+    // The JDK copies each write to native memory of that size first.
+    for (int at = 0; at < size; at += WRITE_BYTES) {
+      out.write(bytes, at, Math.min(WRITE_BYTES, size - at));
+    }
     size = 0;
   }
 

@@ -10,7 +10,6 @@ import io.saring.schemas.block.Vector;
 import io.saring.schemas.text.ValueText;
 import io.saring.schemas.type.Kind;
 import io.saring.schemas.type.Type;
-import java.io.IOException;
 
 /** Writes values as {@link ValueText} spells them, the common types without making a string. */
 final class TextCells {
@@ -25,7 +24,7 @@ final class TextCells {
     this.dialect = dialect;
   }
 
-  Cell of(Type type, Vector vector, TextBuffer out) throws IOException {
+  Cell of(Type type, Vector vector, TextBuffer out) {
     if (vector instanceof DictionaryVector dictionary) {
       return dictionary.values().size() * 2L <= dictionary.size()
           ? spelledOnce(type, dictionary, out)
@@ -45,8 +44,7 @@ final class TextCells {
     };
   }
 
-  private Cell spelledOnce(Type type, DictionaryVector dictionary, TextBuffer out)
-      throws IOException {
+  private Cell spelledOnce(Type type, DictionaryVector dictionary, TextBuffer out) {
     TextBuffer spelled = new TextBuffer();
     Cell values = of(type, dictionary.values(), spelled);
     int[] bounds = new int[dictionary.values().size() + 1];

@@ -9,6 +9,7 @@ import io.saring.pipeline.Project;
 import io.saring.pipeline.config.PipelineFile;
 import io.saring.schemas.block.Block;
 import io.saring.schemas.block.BytesBuilder;
+import io.saring.schemas.block.DictionaryVector;
 import io.saring.schemas.block.ListVector;
 import io.saring.schemas.block.LongVector;
 import io.saring.schemas.block.StructVector;
@@ -30,7 +31,9 @@ import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -161,9 +164,10 @@ class ExportTest {
     Map<ExportFormat, byte[]> written = new EnumMap<>(ExportFormat.class);
     for (ExportFormat format : ExportFormat.values()) {
       ByteArrayOutputStream out = new ByteArrayOutputStream();
-      RowWriter writer = format.open("t", fields, out);
-      writer.write(new Block(1, List.of(maps)));
-      writer.finish();
+      try (RowWriter writer = format.open("t", fields, out)) {
+        writer.write(new Block(1, List.of(maps)));
+        writer.finish();
+      }
       written.put(format, out.toByteArray());
     }
 
@@ -178,6 +182,24 @@ class ExportTest {
             new ByteArrayInputStream(written.get(ExportFormat.AVRO)), new GenericDatumReader<>())) {
       assertThat(records.next()).hasToString("{\"m\": {\"k\": [{\"n\": -7}, null]}}");
     }
+  }
+
+  @Test
+  void blocksStayInOrderHoweverLongTheirText() throws IOException {
+    ByteArrayOutputStream out = new ByteArrayOutputStream();
+    List<String> expected = new ArrayList<>(List.of("s"));
+    try (RowWriter writer = LineWriter.csv(List.of(Field.required("s", Type.STRING)), out)) {
+      for (int i = 0; i < 12; i++) {
+        String text = i == 1 ? "x".repeat(1 << 20) : "block " + i;
+        BytesBuilder value = new BytesBuilder(1);
+        value.add(text);
+        writer.write(new Block(20, List.of(DictionaryVector.repeat(value.build(), 20))));
+        expected.addAll(Collections.nCopies(20, text));
+      }
+      writer.finish();
+    }
+    assertThat(out.toString(UTF_8).lines().map(String::hashCode))
+        .isEqualTo(expected.stream().map(String::hashCode).toList());
   }
 
   @Test
