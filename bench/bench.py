@@ -4,22 +4,15 @@ import functools
 import os
 import pathlib
 import shutil
+import subprocess
 import sys
 from collections.abc import Callable
 
 import duckdb
 import polars
 
-from harness import HERE, PEERS, SARING, Bench, Measure, check_curated, parquet_mib, timed
-
-MILLION = 1_000_000
-
-
-def report(title: str, times: dict[str, Measure], finding: str, met: bool | None) -> None:
-    print(f"\n{title}")
-    for name, measure in times.items():
-        print(f"  {name:<12}{measure.seconds:7.2f} s {measure.peak_mib:7.0f} MiB resident")
-    print(f"  {finding}{'' if met is None else ': met' if met else ': MISSED'}", flush=True)
+import keyed
+from harness import HERE, MILLION, ORDERS, PEERS, SARING, Bench, Measure, check_curated, parquet_mib, report, timed, warm
 
 
 def beside_peers(bench: Bench, workload: pathlib.Path, ours: dict[str, Callable[[], Measure]]) -> tuple[dict[str, Measure], float]:
@@ -45,6 +38,7 @@ def run_large(bench: Bench) -> None:
     workload = bench.orders(50 * MILLION, 150)
 
     def land() -> Measure:
+        warm(workload)
         measure = timed([sys.executable, HERE / "land.py", workload / "orders", bench.folder / "landed"])
         shutil.rmtree(bench.folder / "landed")
         return measure
@@ -75,6 +69,29 @@ def one_file(bench: Bench) -> None:
     rebuild(bench, "50M JSON Lines rows in one file", bench.workload("one-file", join), None)
 
 
+def avro(bench: Bench) -> None:
+    text = bench.orders(50 * MILLION, 150)
+    binary = bench.workload("avro-50m", lambda out: subprocess.run([sys.executable, HERE / "avro_orders.py", text, out], check=True))
+    other = bench.beside("lake-avro")
+    bench.first_run(text)
+    other.first_run(binary)
+
+    def add_column() -> Measure:
+        return other.saring("run", binary, ORDERS.replace("total: long", "total: long, diskon: {type: long, default: 0}"))
+
+    times = bench.medians({"JSON Lines": lambda: bench.saring("rebuild", text),
+                           "Avro": lambda: other.saring("rebuild", binary, ORDERS, "--force"),
+                           "add a column": add_column})
+    other.check_lake(binary)
+    if duckdb.sql(f"SELECT bool_and(diskon IS NOT DISTINCT FROM 0) FROM '{other.lake}/curated/**/*.parquet'").fetchall() != [(True,)]:
+        sys.exit("the added column is not 0 on every row")
+    ratio = times["JSON Lines"].seconds / times["Avro"].seconds
+    report("rebuild, 50M rows", times, f"Avro is {ratio:.2f}x as fast as JSON Lines, target 1x", ratio >= 1)
+    share = times["add a column"].seconds / times["Avro"].seconds
+    report("run that adds a defaulted column", {}, f"{share:.2f} of a rebuild, target under 0.5", share < 0.5)
+    shutil.rmtree(other.lake)
+
+
 CASES: dict[str, Callable[[Bench], None]] = {
     "run-12k": run_small,
     "rebuild-10m": lambda bench: rebuild(bench, "10M JSON Lines rows", bench.orders(10 * MILLION, 30), 1.0),
@@ -82,6 +99,10 @@ CASES: dict[str, Callable[[Bench], None]] = {
     "rebuild-50m": lambda bench: rebuild(bench, "50M JSON Lines rows in 150 files", bench.orders(50 * MILLION, 150), 2.0),
     "run-50m": run_large,
     "one-file": one_file,
+    "avro": avro,
+    "keyed": keyed.load_and_change,
+    "history": keyed.history,
+    "postgres": keyed.postgres,
 }
 
 
@@ -89,7 +110,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="bin/bench", description=__doc__)
     parser.add_argument("cases", nargs="*", metavar="CASE", help=f"any of {', '.join(CASES)}; all by default")
     parser.add_argument("--dir", type=pathlib.Path, default=pathlib.Path.home() / ".cache" / "saring-bench",
-                        help="where workloads are kept; all of them need 35 GB")
+                        help="where workloads are kept; all of them need 45 GB")
     parser.add_argument("--repeats", type=int, default=3, help="runs of each contender; the median counts")
     args = parser.parse_args()
     if unknown := set(args.cases) - set(CASES):

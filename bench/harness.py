@@ -14,6 +14,9 @@ import duckdb
 
 HERE = pathlib.Path(__file__).resolve().parent
 SARING = HERE.parent / "bin" / "saring"
+ORDERS = (HERE / "orders.yaml").read_text()
+MILLION = 1_000_000
+SCRATCH = bytearray(1 << 20)
 PEERS = ("duckdb", "polars")
 
 
@@ -34,6 +37,22 @@ def timed(command: Sequence[object], env: dict[str, str] | None = None) -> Measu
     return Measure(time.perf_counter() - start, usage.ru_maxrss / 1024)
 
 
+def report(title: str, times: dict[str, Measure], finding: str, met: bool | None) -> None:
+    print(f"\n{title}")
+    for name, measure in times.items():
+        print(f"  {name:<12}{measure.seconds:7.2f} s {measure.peak_mib:7.0f} MiB resident")
+    print(f"  {finding}{'' if met is None else ': met' if met else ': MISSED'}", flush=True)
+
+
+def warm(folder: pathlib.Path) -> None:
+    """Reads the input once, so that every contender finds it in the page cache."""
+    for file in folder.rglob("*"):
+        if file.is_file():
+            with open(file, "rb", buffering=0) as data:
+                while data.readinto(SCRATCH):
+                    pass
+
+
 def parquet_mib(folder: pathlib.Path) -> float:
     return sum(file.stat().st_size for file in folder.rglob("*.parquet")) / 2**20
 
@@ -42,10 +61,15 @@ def parquet_mib(folder: pathlib.Path) -> float:
 class Bench:
     folder: pathlib.Path
     repeats: int
+    lake_name: str = "lake"
 
     @property
     def lake(self) -> pathlib.Path:
-        return self.folder / "lake"
+        return self.folder / self.lake_name
+
+    def beside(self, lake_name: str) -> "Bench":
+        """The same bench with a second lake."""
+        return dataclasses.replace(self, lake_name=lake_name)
 
     def orders(self, rows: int, days: int, form: str = "jsonl") -> pathlib.Path:
         return self.workload(f"{form}-{rows}-{days}", lambda out: subprocess.run(
@@ -60,16 +84,21 @@ class Bench:
             make(out)
         return out
 
-    def saring(self, command: str, workload: pathlib.Path, pipeline: pathlib.Path = HERE / "orders.yaml") -> Measure:
+    def saring(self, command: str, workload: pathlib.Path, pipeline: str = ORDERS, *options: str) -> Measure:
+        (self.folder / "pipeline.yaml").write_text(pipeline)
+        if command == "rebuild":
+            warm(self.lake / "raw")
         env = {"LAKE": str(self.lake), "WORKLOAD": str(workload), "SARING_OPTS": "-Xmx1g"}
-        return timed([SARING, command, pipeline], env)
+        return timed([SARING, command, self.folder / "pipeline.yaml", *options], env)
 
-    def first_run(self, workload: pathlib.Path) -> Measure:
+    def first_run(self, workload: pathlib.Path, pipeline: str = ORDERS) -> Measure:
         shutil.rmtree(self.lake, ignore_errors=True)
-        return self.saring("run", workload)
+        warm(workload)
+        return self.saring("run", workload, pipeline)
 
     def peer(self, name: str, workload: pathlib.Path) -> Measure:
         shutil.rmtree(self.folder / name, ignore_errors=True)
+        warm(workload)
         return timed([sys.executable, HERE / "peers.py", name, workload, self.folder / name])
 
     def medians(self, contenders: dict[str, Callable[[], Measure]]) -> dict[str, Measure]:

@@ -7,6 +7,7 @@ import io.saring.pipeline.run.Progress;
 import io.saring.pipeline.run.Runner;
 import io.saring.pipeline.run.Summary;
 import io.saring.transforms.store.Store;
+import io.saring.transforms.warehouse.Postgres;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -20,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.StringJoiner;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.apache.beam.runners.direct.DirectOptions;
@@ -33,9 +35,11 @@ import org.apache.commons.io.FileUtils;
 public final class Project {
   private static final Connection DUCKDB = connect();
 
+  private final AtomicInteger steps = new AtomicInteger();
   public final Path home;
   public long sliceBytes = Runner.SLICE_BYTES;
   public long outputPerPass = Long.MAX_VALUE;
+  public Map<String, String> environment = Map.of();
   public Clock clock = Clock.systemUTC();
 
   public Project(Path home, String pipeline) throws IOException {
@@ -54,11 +58,48 @@ public final class Project {
   }
 
   public PipelineFile pipeline() {
-    return PipelineFile.read(home.resolve("pipeline.yaml"), Map.of());
+    return PipelineFile.read(home.resolve("pipeline.yaml"), environment);
   }
 
   public Launcher launcher(UnaryOperator<Store> wrapper) {
-    return new Launcher(pipeline().through(wrapper), runner(), Progress.SILENT, clock);
+    steps.set(0);
+    Progress counter =
+        new Progress() {
+          @Override
+          public void expect(long moreBytes) {}
+
+          @Override
+          public void advance(long bytes) {
+            steps.incrementAndGet();
+          }
+        };
+    return new Launcher(pipeline().through(wrapper), runner(), counter, clock);
+  }
+
+  public int slicesOfLastCommand() {
+    return steps.get();
+  }
+
+  /** Rows of the SQLite file warehouse.db, as "a|b; c|d". */
+  public String sqlite(String sql) {
+    return query("jdbc:sqlite:" + home.resolve("warehouse.db"), sql);
+  }
+
+  public static String newPostgresUrl() throws IOException, SQLException {
+    return Postgres.shared().newDatabase()
+        + "?user="
+        + Postgres.USER
+        + "&password="
+        + Postgres.PASSWORD;
+  }
+
+  public static String query(String url, String sql) {
+    try (Connection database = DriverManager.getConnection(url);
+        Statement statement = database.createStatement()) {
+      return statement.execute(sql) ? show(statement.getResultSet()) : "";
+    } catch (SQLException e) {
+      throw new AssertionError(sql, e);
+    }
   }
 
   public Runner runner() {
@@ -74,7 +115,7 @@ public final class Project {
   }
 
   public Summary rebuild() throws IOException {
-    return launcher().rebuild(Days.ALL);
+    return launcher().rebuild(Days.ALL, false);
   }
 
   /** The curated rows, sorted, as "a|b; c|d". */

@@ -112,7 +112,7 @@ final class ContractReader {
                 + rule.name()
                 + "\". Rename this one, or list that one in contract.unenforced to replace it.");
       }
-      rules.add(rule.as(sql -> new Rule(rule.name(), compile(sql))));
+      rules.add(rule.as(sql -> new Rule(rule.name(), compile(sql), rule.written())));
     }
     return rules;
   }

@@ -13,19 +13,28 @@ import io.saring.transforms.store.LocalStore;
 import io.saring.transforms.store.Store;
 import io.saring.transforms.table.MaxRejects;
 import io.saring.transforms.table.Policy;
+import io.saring.transforms.warehouse.WarehouseSettings;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.time.DateTimeException;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeSet;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** A pipeline file, checked: whatever is wrong with it shows before any data is read. */
 public record PipelineFile(
-    Lake lake, FileSource source, ReadOptions options, Contract contract, MaxRejects maxRejects) {
+    Lake lake,
+    FileSource source,
+    ReadOptions options,
+    Contract contract,
+    @Nullable MaxRejects maxRejects,
+    @Nullable WarehouseSettings warehouse) {
   private static final Pattern SHARE_OR_COUNT =
       Pattern.compile("(\\d+(?:\\.\\d+)?) ?%|(\\d+)|(0?\\.\\d+)");
 
@@ -34,7 +43,18 @@ public record PipelineFile(
     Section root =
         YamlFile.read(path, environment)
             .root("the pipeline file")
-            .section("name", "lake", "source", "contract", "partition", "timezone", "max_rejects");
+            .section(
+                "name",
+                "lake",
+                "source",
+                "contract",
+                "partition",
+                "timezone",
+                "max_rejects",
+                "key",
+                "order_by",
+                "snapshot",
+                "warehouse");
     Store store =
         new LocalStore(
             root.find("lake")
@@ -44,14 +64,22 @@ public record PipelineFile(
     SourceReader source = new SourceReader(root.get("source"), home);
     ZoneId zone = root.find("timezone").map(setting -> setting.as(PipelineFile::zone)).orElse(null);
     ReadOptions options = source.options();
+    ContractReader reader = new ContractReader(root, zone);
+    Contract contract = reader.read();
     return new PipelineFile(
         lake,
         source.files(),
         options,
-        new ContractReader(root, zone).read(),
-        root.find("max_rejects")
-            .map(setting -> setting.as(PipelineFile::maxRejects))
-            .orElse(MaxRejects.DEFAULT));
+        contract.with(KeyReader.read(root, contract, reader.impliedKey())),
+        root.find("max_rejects").map(setting -> setting.as(PipelineFile::maxRejects)).orElse(null),
+        root.find("warehouse")
+            .map(setting -> WarehouseReader.read(setting, home, lake.name()))
+            .orElse(null));
+  }
+
+  /** Where today's date is taken. */
+  public ZoneId zone() {
+    return Objects.requireNonNullElse(contract.zone(), ZoneOffset.UTC);
   }
 
   public Policy policy() {
@@ -65,7 +93,12 @@ public record PipelineFile(
   /** The same pipeline on a store that stands in front of its lake. */
   public PipelineFile through(UnaryOperator<Store> wrapper) {
     return new PipelineFile(
-        new Lake(wrapper.apply(lake.store()), lake.name()), source, options, contract, maxRejects);
+        new Lake(wrapper.apply(lake.store()), lake.name()),
+        source,
+        options,
+        contract,
+        maxRejects,
+        warehouse);
   }
 
   private static String name(String text) {

@@ -108,6 +108,11 @@ final class Setting {
             .replaceAll(variable -> Matcher.quoteReplacement(fill(variable, environment)));
   }
 
+  /** The text of a single value, with its variables still in it. */
+  String written() {
+    return node instanceof ScalarNode scalar ? scalar.getValue() : text();
+  }
+
   private String fill(MatchResult variable, Map<String, String> environment) {
     if (!variable.group(1).isEmpty()) {
       return variable.group().substring(1);

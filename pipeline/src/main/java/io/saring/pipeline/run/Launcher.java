@@ -1,37 +1,28 @@
 package io.saring.pipeline.run;
 
-import static java.util.Objects.requireNonNull;
-
 import io.saring.pipeline.config.PipelineFile;
-import io.saring.schemas.UsageException;
-import io.saring.transforms.ledger.DataFile;
-import io.saring.transforms.ledger.Delivery;
-import io.saring.transforms.ledger.Entry;
-import io.saring.transforms.ledger.Shape;
 import io.saring.transforms.ledger.State;
-import io.saring.transforms.ledger.Status;
-import io.saring.transforms.source.Fetch;
 import io.saring.transforms.source.Notice;
 import io.saring.transforms.source.files.FileSource;
-import io.saring.transforms.store.Parallel;
+import io.saring.transforms.store.IoErrors;
 import io.saring.transforms.table.Draft;
-import io.saring.transforms.table.Judge;
+import io.saring.transforms.table.LedgerFeed;
 import io.saring.transforms.table.Policy;
-import io.saring.transforms.table.RawCheck;
+import io.saring.transforms.table.ShapeChange;
 import io.saring.transforms.table.Table;
+import io.saring.transforms.warehouse.Warehouse;
+import io.saring.transforms.warehouse.WarehouseSettings;
 import java.io.IOException;
 import java.time.Clock;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.time.temporal.ChronoUnit;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
-import java.util.Set;
-import java.util.function.Predicate;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** The commands that change a dataset. Each plans, runs the graph, judges and commits once. */
+/**
+ * The commands that change a dataset. Each drafts a commit, makes it, and then feeds the warehouse.
+ */
 public final class Launcher {
   private final PipelineFile pipeline;
   private final Policy policy;
@@ -45,147 +36,111 @@ public final class Launcher {
     passes = new Passes(pipeline, runner, progress);
   }
 
-  /** What a command has to say beside its counts. */
-  private record Remarks(List<Notice> notices, @Nullable String note) {
-    static final Remarks NONE = new Remarks(List.of(), null);
-  }
-
   private interface Work {
-    Remarks on(State state, Draft draft) throws IOException;
+    void on(State state, Drafting drafting, Remarks remarks) throws IOException;
   }
 
   /** Lands and publishes what is new. */
   public Summary run() throws IOException {
     return change(
         "run",
-        (state, draft) -> {
-          requireSameShape(state);
+        ShapeChange.Needs.RUN,
+        (state, drafting, remarks) -> {
           FileSource.Plan plan =
               pipeline
                   .source()
                   .plan(pipeline.lake(), state, clock.instant().truncatedTo(ChronoUnit.MICROS));
-          List<Notice> notices = new ArrayList<>(plan.notices());
-          notices.addAll(
-              read(
-                  draft,
-                  plan.fetches(),
-                  entry -> entry.status() == Status.LANDED || isHeldUnderOtherRules(entry)));
-          settle(draft, entry -> false);
-          return new Remarks(
-              notices,
-              plan.matched() > 0 ? null : "No file matches " + pipeline.source().glob() + ".");
+          remarks.notices().addAll(plan.notices());
+          remarks.notices().addAll(drafting.takeNew(plan.fetches()));
+          if (plan.matched() == 0) {
+            remarks.notes().add("No file matches " + pipeline.source().glob() + ".");
+          }
         });
   }
 
-  /** Derives the rows of some days' deliveries again from raw. */
-  public Summary rebuild(Days days) throws IOException {
+  /**
+   * Derives the rows of some days' deliveries again from raw.
+   *
+   * @param force whether to make a breaking change that was not announced in time
+   */
+  public Summary rebuild(Days days, boolean force) throws IOException {
+    boolean whole = days.equals(Days.ALL);
     return change(
         "rebuild",
-        (state, draft) -> {
-          if (!days.equals(Days.ALL)) {
-            requireSameShape(state);
+        !whole
+            ? ShapeChange.Needs.RUN
+            : force ? ShapeChange.Needs.FORCE : ShapeChange.Needs.REBUILD,
+        (state, drafting, remarks) -> {
+          if (!drafting.rebuild(days)) {
+            remarks
+                .notes()
+                .add("Raw has no delivery to rebuild" + (whole ? "." : " on those days."));
           }
-          // The versions of a file are judged together, even if they landed on different days.
-          Set<String> paths =
-              draft.entries().stream()
-                  .map(Entry::delivery)
-                  .filter(delivery -> days.contains(delivery.day()))
-                  .map(Delivery::path)
-                  .collect(Collectors.toSet());
-          Predicate<Entry> chosen = entry -> paths.contains(entry.delivery().path());
-          read(
-              draft,
-              List.of(),
-              chosen.and(
-                  entry ->
-                      Set.of(Status.LANDED, Status.LIVE, Status.HELD).contains(entry.status())));
-          settle(draft, chosen);
-          return new Remarks(
-              List.of(),
-              paths.isEmpty()
-                  ? "Raw has no delivery to rebuild"
-                      + (days.equals(Days.ALL) ? "." : " on those days.")
-                  : null);
         });
   }
 
   /** Publishes a held delivery in spite of the reason. */
   public Summary accept(String name) throws IOException {
     return change(
-        "accept",
-        (state, draft) -> {
-          requireSameShape(state);
-          long id = Deliveries.find(draft.entries(), name, Set.of(Status.HELD)).id();
-          draft.put(draft.entry(id).overruled());
-          read(draft, List.of(), entry -> entry.id() == id);
-          String unreadable = requireNonNull(draft.entry(id).reading()).unreadable();
-          if (unreadable != null) {
-            throw new UsageException(name + " cannot be accepted, because " + unreadable);
-          }
-          settle(draft, entry -> false);
-          return Remarks.NONE;
-        });
+        "accept", ShapeChange.Needs.RUN, (state, drafting, remarks) -> drafting.accept(name));
   }
 
   /** Withdraws a delivery. The version that it replaced, if any, comes back. */
   public Summary retract(String name) throws IOException {
     return change(
         "retract",
-        (state, draft) -> {
-          requireSameShape(state);
-          Entry entry = Deliveries.find(draft.entries(), name, Set.of(Status.HELD, Status.LIVE));
-          draft.put(entry.with(Status.RETRACTED));
-          settle(draft, other -> false);
-          return new Remarks(
-              List.of(), "Retracted " + entry.delivery().raw() + ", which stays in raw.");
-        });
+        ShapeChange.Needs.RUN,
+        (state, drafting, remarks) ->
+            remarks
+                .notes()
+                .add("Retracted " + drafting.retract(name).raw() + ", which stays in raw."));
   }
 
-  private Summary change(String command, Work work) throws IOException {
+  /** Merges the small files of every partition. */
+  public Summary compact() throws IOException {
+    return change(Summary.COMPACT, ShapeChange.Needs.RUN, (state, drafting, remarks) -> {});
+  }
+
+  private Summary change(String command, ShapeChange.Needs allowed, Work work) throws IOException {
     Instant started = clock.instant();
     try (Table table = Table.open(pipeline.lake(), clock)) {
+      State state = table.state();
+      List<ShapeChange> changes =
+          ShapeChange.between(
+              state, pipeline.contract(), LocalDate.ofInstant(started, pipeline.zone()));
+      ContractGate.require(changes, allowed);
+      Remarks remarks = new Remarks(changes, state);
       Draft draft = table.draft();
-      Remarks remarks = work.on(table.state(), draft);
-      table.commit(draft, Shape.of(pipeline.contract()));
+      work.on(state, new Drafting(draft, policy, passes), remarks);
+      table.commit(draft, policy, command.equals(Summary.COMPACT));
+      remarks
+          .notes()
+          .addAll(ContractGate.afterChange(draft, policy, remarks.contractBefore(), state));
       Summary summary =
-          Summary.of(command, draft, remarks.notices(), remarks.note(), started, clock.instant());
+          Summary.of(
+              command,
+              draft,
+              state,
+              remarks,
+              feedWarehouse(table, remarks),
+              started,
+              clock.instant());
       table.ledger().log(summary.logLine());
       return summary;
     }
   }
 
-  private List<Notice> read(Draft draft, List<Fetch> fetches, Predicate<Entry> wanted)
-      throws IOException {
-    List<Delivery> stored = draft.entries().stream().filter(wanted).map(Entry::delivery).toList();
-    Parallel.map(
-        stored, delivery -> RawCheck.require(pipeline.lake().store(), draft.slice(delivery)));
-    return passes.read(draft, fetches, stored);
-  }
-
-  /**
-   * Judges until every delivery that is to be live has been read: a verdict can revive an old one.
-   */
-  private void settle(Draft draft, Predicate<Entry> reopened) throws IOException {
-    while (true) {
-      Judge.decide(draft, policy, reopened.or(entry -> draft.isFresh(entry.id())));
-      Set<Long> unread = draft.unread().stream().map(Entry::id).collect(Collectors.toSet());
-      if (unread.isEmpty()) {
-        return;
-      }
-      read(draft, List.of(), entry -> unread.contains(entry.id()));
-    }
-  }
-
-  private boolean isHeldUnderOtherRules(Entry entry) {
-    return entry.status() == Status.HELD
-        && (entry.reading() == null || !entry.reading().rules().equals(policy.rules()));
-  }
-
-  private void requireSameShape(State state) {
-    if (state.files().stream().anyMatch(DataFile::isCurated)
-        && !state.shape().equals(Optional.of(Shape.of(pipeline.contract())))) {
-      throw new UsageException(
-          "the columns or partitions differ from those of the files in the lake. Run a whole rebuild to bring the files to them.");
+  /** After the commit, so that the lake never waits on it. */
+  private Warehouse.@Nullable Result feedWarehouse(Table table, Remarks remarks) {
+    WarehouseSettings warehouse = pipeline.warehouse();
+    try {
+      return warehouse == null
+          ? null
+          : Warehouse.sync(
+              warehouse, new LedgerFeed(pipeline.lake(), table.ledger(), pipeline.contract()));
+    } catch (IOException e) {
+      remarks.notices().add(new Notice("warehouse", Notice.Level.FAILED, IoErrors.describe(e)));
+      return null;
     }
   }
 }

@@ -1,7 +1,5 @@
 package io.saring.pipeline.run;
 
-import static java.util.Objects.requireNonNull;
-
 import io.saring.pipeline.config.PipelineFile;
 import io.saring.pipeline.graph.Graph;
 import io.saring.transforms.ledger.Delivery;
@@ -25,9 +23,10 @@ import org.apache.beam.sdk.Pipeline;
 import org.apache.beam.sdk.PipelineResult;
 
 /** Runs the graph over some input, as many times as it takes to read all of it, into a draft. */
-record Passes(PipelineFile pipeline, Runner runner, Progress progress) {
-  /** Lands and reads the fetches, reads the stored deliveries, and returns what could not land. */
-  List<Notice> read(Draft draft, List<Fetch> fetches, List<Delivery> stored) throws IOException {
+record Passes(PipelineFile pipeline, Runner runner, Progress progress) implements Sifter {
+  @Override
+  public List<Notice> read(Draft draft, List<Fetch> fetches, List<Delivery> stored)
+      throws IOException {
     if (fetches.isEmpty() && stored.isEmpty()) {
       return List.of();
     }
@@ -56,9 +55,7 @@ record Passes(PipelineFile pipeline, Runner runner, Progress progress) {
       }
       landings.forEach(draft::land);
       List<Receipt> receipts = new ArrayList<>(latest);
-      for (List<Slice> left = leftOver(draft, latest);
-          !left.isEmpty();
-          left = leftOver(draft, latest)) {
+      for (List<Slice> left = leftOver(latest); !left.isEmpty(); left = leftOver(latest)) {
         latest = pass(job, gauge, List.of(), left);
         receipts.addAll(latest);
       }
@@ -90,14 +87,7 @@ record Passes(PipelineFile pipeline, Runner runner, Progress progress) {
     return Receipt.collect(job.staging());
   }
 
-  private static List<Slice> leftOver(Draft draft, List<Receipt> receipts) {
-    return receipts.stream()
-        .filter(receipt -> receipt.rest() != null)
-        .map(
-            receipt ->
-                draft
-                    .slice(draft.entry(receipt.delivery()).delivery())
-                    .part(requireNonNull(receipt.rest())))
-        .toList();
+  private static List<Slice> leftOver(List<Receipt> receipts) {
+    return receipts.stream().map(Receipt::rest).filter(Objects::nonNull).toList();
   }
 }

@@ -2,10 +2,13 @@ package io.saring.pipeline.run;
 
 import io.saring.transforms.ledger.DataFile;
 import io.saring.transforms.ledger.Entry;
+import io.saring.transforms.ledger.State;
 import io.saring.transforms.ledger.Status;
 import io.saring.transforms.ledger.Tally;
 import io.saring.transforms.source.Notice;
 import io.saring.transforms.table.Draft;
+import io.saring.transforms.table.ShapeChange;
+import io.saring.transforms.warehouse.Warehouse;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -13,7 +16,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,8 +25,9 @@ import org.jspecify.annotations.Nullable;
  * @param held how many deliveries are held now, whenever they came
  * @param deliveries how many it published
  * @param withdrawn the accepted rows of the deliveries that are no longer live
- * @param partitions the rows written, by folder
- * @param note something to know that is neither a hold nor about one file
+ * @param table the whole table afterwards
+ * @param partitions the accepted rows by folder
+ * @param notes things to know that are neither holds nor about one file
  */
 public record Summary(
     String name,
@@ -36,45 +39,56 @@ public record Summary(
     int held,
     int deliveries,
     long withdrawn,
+    Totals table,
     Map<String, Long> partitions,
     Map<String, Tally.Rejects> rejects,
     Set<String> unknownFields,
     List<Hold> holds,
     List<Notice> notices,
-    @Nullable String note,
+    List<String> notes,
+    List<ShapeChange> contractChanges,
+    Warehouse.@Nullable Result warehouse,
     Instant started,
     double seconds) {
+  public static final String COMPACT = "compact";
+
   public record Hold(long delivery, String path, String rawFile, String reason) {}
 
-  static Summary of(
+  public record Totals(long rows, long files, long filesBefore) {}
+
+  public static Summary of(
       String command,
       Draft draft,
-      List<Notice> notices,
-      @Nullable String note,
+      State after,
+      Remarks remarks,
+      Warehouse.@Nullable Result warehouse,
       Instant started,
       Instant ended) {
     Tally total = Tally.NOTHING;
     int deliveries = 0;
     long withdrawn = 0;
     List<Hold> holds = new ArrayList<>();
+    List<String> notes = new ArrayList<>(remarks.notes());
     for (Entry entry : draft.entries()) {
       if (entry.status() == Status.LIVE && draft.isFresh(entry.id())) {
         total = total.plus(entry.tally());
         deliveries++;
       } else if (entry.status() != Status.LIVE && draft.statusBefore(entry.id()) == Status.LIVE) {
-        withdrawn += entry.tally().accepted();
+        withdrawn += draft.tallyBefore(entry.id()).accepted();
+      } else if (entry.status() == Status.REPLACED
+          && draft.statusBefore(entry.id()) == Status.LANDED) {
+        notes.add(
+            entry.delivery().path() + " is stored in raw, but a newer delivery takes its place.");
       }
       if (entry.hold() != null) {
         holds.add(
             new Hold(entry.id(), entry.delivery().path(), entry.delivery().raw(), entry.hold()));
       }
     }
-    Map<String, Long> partitions =
-        draft.added().stream()
-            .filter(DataFile::isCurated)
-            .collect(
-                Collectors.groupingBy(
-                    DataFile::partition, TreeMap::new, Collectors.summingLong(DataFile::rows)));
+    List<DataFile> files = after.files().stream().filter(DataFile::isCurated).toList();
+    Totals table =
+        new Totals(
+            files.stream().mapToLong(DataFile::rows).sum(), files.size(), remarks.filesBefore());
     return new Summary(
         draft.staging().lake().name(),
         command,
@@ -85,12 +99,15 @@ public record Summary(
         holds.size(),
         deliveries,
         withdrawn,
-        partitions,
+        table,
+        draft.partitions(),
         total.rejects(),
         total.unknownFields(),
         holds,
-        notices,
-        note,
+        remarks.notices(),
+        notes,
+        remarks.changes(),
+        warehouse,
         started,
         Duration.between(started, ended).toMillis() / 1000.0);
   }

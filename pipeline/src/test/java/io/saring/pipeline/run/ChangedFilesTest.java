@@ -53,7 +53,7 @@ class ChangedFilesTest {
     assertThat(project.write(DAY, "id\n1\n2\nx\n").run().read()).isZero();
     List<String> ledger = project.files("ledger");
     Files.delete(home.resolve(DAY));
-    assertThat(project.run().note()).contains("No file matches");
+    assertThat(project.run().notes()).singleElement().asString().contains("No file matches");
     assertThat(project.files("curated")).isEqualTo(files);
     assertThat(project.files("ledger")).isEqualTo(ledger);
     assertThat(project.files("raw")).hasSize(1);

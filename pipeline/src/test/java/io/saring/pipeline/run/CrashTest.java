@@ -57,7 +57,24 @@ class CrashTest {
     start.run();
     // A plain run must be enough to finish or forget an interrupted rebuild.
     crashEverywhere(
-        start, launcher -> launcher.rebuild(Days.ALL), Launcher::run, "1|a|5; 2|b|6", "4|type", 1);
+        start,
+        launcher -> launcher.rebuild(Days.ALL, false),
+        Launcher::run,
+        "1|a|5; 2|b|6",
+        "4|type",
+        1);
+  }
+
+  @Test
+  void aKeyedMergeWithAnAddedColumn() throws IOException {
+    Project start =
+        new Project(folder.resolve("start"), PIPELINE + "key: id")
+            .write("in/2026-01-05.csv", FIRST);
+    start.run();
+    start
+        .define(PIPELINE.replace("n: int", "n: int, more: {type: int, default: 0}") + "key: id")
+        .write("in/2026-01-06.csv", "id,shop,n\n1,b,7\n");
+    crashEverywhere(start, Launcher::run, Launcher::run, "1|b|7; 2|b|6", "4|type", 2);
   }
 
   @Test

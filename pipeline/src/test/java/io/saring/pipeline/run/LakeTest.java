@@ -43,7 +43,7 @@ class LakeTest {
   void aRebuildByDateAppliesNewRulesToThoseDaysAlone() throws IOException {
     project.define(SOURCE + "contract: {columns: {id: int}}");
     assertThat(project.run().read()).isZero();
-    project.launcher().rebuild(new Days(LocalDate.of(2026, 1, 2), LocalDate.of(2026, 1, 2)));
+    project.launcher().rebuild(new Days(LocalDate.of(2026, 1, 2), LocalDate.of(2026, 1, 2)), false);
     assertThat(project.curated("id")).isEqualTo("1; 2; 3; 20");
     assertThat(project.quarantine("record")).isEqualTo("10; 30");
   }
@@ -107,8 +107,8 @@ class LakeTest {
                   .fetches(),
               List.of());
       Judge.decide(draft, project.pipeline().policy(), entry -> false);
-      draft.staging().store().write(draft.staging().key(draft.added().get(0).key()), oneRow);
-      assertThatThrownBy(() -> table.commit(draft, null))
+      draft.staging().store().write(draft.staging().key(draft.freshFiles().get(0).key()), oneRow);
+      assertThatThrownBy(() -> table.commit(draft, project.pipeline().policy(), false))
           .hasMessageContaining("the rows do not add up");
     }
     project.run();
@@ -127,6 +127,7 @@ class LakeTest {
               Instant.EPOCH,
               "none",
               null,
+              0,
               List.of(),
               Map.of("path", "stamp " + i),
               List.of(),

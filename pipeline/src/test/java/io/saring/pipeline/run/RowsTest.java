@@ -7,6 +7,7 @@ import io.saring.pipeline.Project;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -63,6 +64,21 @@ class RowsTest {
             "a: \"x\" is not a number; positive: b > 0 is false (b = -1); ratio:",
             "(c = 0)",
             "a is required but has no value; known:");
+  }
+
+  @Test
+  void aSecretInAnExpressionNeverReachesTheLake() throws IOException {
+    Project project =
+        new Project(
+                home,
+                SOURCE
+                    + "contract:\n  columns: {token: string}\n  rules:\n    known: token = '${SECRET}'\npartition:\n  shard: left(md5(token || '${SECRET}'), 1)")
+            .write("in/a.csv", "token\nguess\n");
+    project.environment = Map.of("SECRET", "hunter2");
+    project.run();
+    assertThat(project.quarantine("reason"))
+        .isEqualTo("known: token = '${SECRET}' is false (token = \"guess\")");
+    assertThat(home.resolve("lake/ledger/t/0000000001.json")).content().doesNotContain("hunter2");
   }
 
   @Test
@@ -154,7 +170,7 @@ class RowsTest {
       project.sliceBytes = sliceBytes;
       project.outputPerPass = sliceBytes == 150 ? Long.MAX_VALUE : 1;
       project.rebuild();
-      assertThat(project.files("curated")).hasSizeGreaterThan(6);
+      assertThat(project.slicesOfLastCommand()).isGreaterThan(2);
       assertThat(project.curated("*")).isEqualTo(rows);
       assertThat(project.quarantine("*")).isEqualTo(rejects);
     }

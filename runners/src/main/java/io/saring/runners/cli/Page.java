@@ -4,6 +4,7 @@ import com.google.common.base.CharMatcher;
 import com.google.common.base.Strings;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 
 /** Text for a terminal, in which nothing from the data can act as a control sequence. */
@@ -54,6 +55,13 @@ final class Page {
               + row.remark());
     }
     return this;
+  }
+
+  Page counts(Map<String, Long> byName) {
+    return table(
+        byName.entrySet().stream()
+            .map(each -> new Row(each.getKey(), each.getValue(), ""))
+            .toList());
   }
 
   /** The first few of some items, and how many more there are. */

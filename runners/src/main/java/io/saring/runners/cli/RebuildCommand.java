@@ -1,44 +1,23 @@
 package io.saring.runners.cli;
 
-import io.saring.pipeline.run.Days;
 import io.saring.pipeline.run.Launcher;
 import io.saring.pipeline.run.Summary;
-import io.saring.schemas.UsageException;
 import java.io.IOException;
-import java.time.LocalDate;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(name = "rebuild", description = "Derive the rows again from raw, never from the source.")
 final class RebuildCommand extends WritingCommand {
-  @Option(names = "--date", paramLabel = "DATE", description = "Only the deliveries of this day.")
-  @Nullable LocalDate date;
+  @Mixin DayOptions chosen = new DayOptions();
 
   @Option(
-      names = "--from",
-      paramLabel = "DATE",
-      description = "Only the deliveries from this day on.")
-  @Nullable LocalDate from;
-
-  @Option(
-      names = "--to",
-      paramLabel = "DATE",
-      description = "Only the deliveries up to and on this day.")
-  @Nullable LocalDate to;
+      names = "--force",
+      description = "Drop, rename or narrow a column before its deprecated date.")
+  boolean force;
 
   @Override
   Summary launch(Launcher launcher) throws IOException {
-    if (date != null && (from != null || to != null)) {
-      throw new UsageException("give either --date, or --from and --to.");
-    }
-    Days days =
-        date != null
-            ? new Days(date, date)
-            : new Days(from == null ? LocalDate.MIN : from, to == null ? LocalDate.MAX : to);
-    if (days.from().isAfter(days.to())) {
-      throw new UsageException("--from " + from + " is after --to " + to + ". Swap them.");
-    }
-    return launcher.rebuild(days);
+    return launcher.rebuild(chosen.days(), force);
   }
 }

@@ -22,6 +22,8 @@ import picocli.CommandLine.ScopeType;
       RunCommand.class,
       RebuildCommand.class,
       InitCommand.class,
+      PlanCommand.class,
+      CompactCommand.class,
       AcceptCommand.class,
       ExportCommand.class,
       RetractCommand.class

@@ -1,8 +1,8 @@
 package io.saring.runners.cli;
 
 import io.saring.pipeline.run.Summary;
-import io.saring.transforms.ledger.Tally;
 import io.saring.transforms.source.Notice;
+import io.saring.transforms.warehouse.Warehouse;
 import java.nio.file.Path;
 import java.util.Comparator;
 
@@ -16,15 +16,28 @@ final class SummaryText {
       page.line(
           Page.count(summary.withdrawn(), "earlier row was", "earlier rows were") + " taken out.");
     }
-    if (summary.note() != null) {
-      page.line(summary.note());
+    if (summary.table().rows() != summary.curated()) {
+      page.line("The table has " + Page.count(summary.table().rows(), "row.", "rows."));
+    }
+    Warehouse.Result warehouse = summary.warehouse();
+    if (warehouse != null
+        && (warehouse.reloaded() || warehouse.rowsWritten() + warehouse.rowsDeleted() > 0)) {
+      page.line(
+          "Warehouse table "
+              + warehouse.table()
+              + ": "
+              + Page.count(warehouse.rowsWritten(), "row", "rows")
+              + (warehouse.reloaded()
+                  ? " loaded."
+                  : " written, " + Page.number(warehouse.rowsDeleted()) + " deleted."));
+    }
+    summary.notes().forEach(page::line);
+    if (!summary.contractChanges().isEmpty()) {
+      page.heading("Structure");
+      summary.contractChanges().forEach(change -> page.line("  " + change.what()));
     }
     if (!summary.partitions().isEmpty() && !summary.partitions().containsKey("")) {
-      page.heading("Curated")
-          .table(
-              summary.partitions().entrySet().stream()
-                  .map(partition -> new Page.Row(partition.getKey(), partition.getValue(), ""))
-                  .toList());
+      page.heading("Curated").counts(summary.partitions());
     }
     if (!summary.rejects().isEmpty()) {
       page.heading("Quarantined")
@@ -33,16 +46,16 @@ final class SummaryText {
                   .map(
                       rule ->
                           new Page.Row(
-                              rule.getKey(), rule.getValue().rows(), example(rule.getValue())))
+                              rule.getKey(),
+                              rule.getValue().rows(),
+                              place(rule.getValue().rawFile(), rule.getValue().line())
+                                  + rule.getValue().reason()))
                   .sorted(Comparator.comparingLong(Page.Row::count).reversed())
                   .toList());
     }
-    if (!summary.unknownFields().isEmpty()) {
-      page.heading("Outside the contract, kept in raw")
-          .line("  " + String.join(", ", summary.unknownFields()));
-    }
+    unknownFields(page, summary);
     if (!summary.notices().isEmpty()) {
-      page.heading("Not taken")
+      page.heading("Not done")
           .some(
               summary.notices(),
               notice ->
@@ -52,8 +65,20 @@ final class SummaryText {
                           + (notice.level() == Notice.Level.WAITING ? " waits: " : ": ")
                           + notice.reason()));
     }
+    holds(page, "Held, publishing no rows", summary, pipelineFile);
+    return page.toString();
+  }
+
+  static void unknownFields(Page page, Summary summary) {
+    if (!summary.unknownFields().isEmpty()) {
+      page.heading("Outside the contract, kept in raw")
+          .line("  " + String.join(", ", summary.unknownFields()));
+    }
+  }
+
+  static void holds(Page page, String title, Summary summary, Path pipelineFile) {
     if (!summary.holds().isEmpty()) {
-      page.heading("Held, publishing no rows")
+      page.heading(title)
           .some(
               summary.holds(),
               hold ->
@@ -65,21 +90,30 @@ final class SummaryText {
                           + "): "
                           + hold.reason()));
       page.line(
-          "  To settle one by hand: saring accept|retract "
+          "  To settle one by hand: saring accept (or retract) "
               + pipelineFile
               + " "
               + summary.holds().get(0).delivery());
     }
-    return page.toString();
+  }
+
+  static String place(String rawFile, long line) {
+    return rawFile.substring(rawFile.lastIndexOf('/') + 1) + ":" + line + ": ";
   }
 
   private static String headline(Summary summary) {
     String held =
         summary.held() == 0
-            ? ""
-            : "; " + Page.count(summary.held(), "delivery", "deliveries") + " held";
+            ? "."
+            : "; " + Page.count(summary.held(), "delivery", "deliveries") + " held.";
+    if (summary.command().equals(Summary.COMPACT)) {
+      return Page.count(summary.table().files(), "curated file", "curated files")
+          + ", from "
+          + Page.number(summary.table().filesBefore())
+          + held;
+    }
     if (summary.deliveries() == 0) {
-      return "nothing new published" + held + ".";
+      return "nothing new published" + held;
     }
     return Page.count(summary.read(), "row", "rows")
         + " from "
@@ -93,15 +127,6 @@ final class SummaryText {
         + " quarantined, "
         + Page.number(summary.skipped())
         + " skipped"
-        + held
-        + ".";
-  }
-
-  private static String example(Tally.Rejects rejects) {
-    return rejects.rawFile().substring(rejects.rawFile().lastIndexOf('/') + 1)
-        + ":"
-        + rejects.line()
-        + ": "
-        + rejects.reason();
+        + held;
   }
 }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.saring.pipeline.run.Runner;
 import io.saring.schemas.UsageException;
 import io.saring.schemas.type.Names;
+import io.saring.transforms.store.Parallel;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -18,14 +19,10 @@ import org.apache.beam.sdk.options.PipelineOptionsFactory;
 
 /** Turns the Beam options of a command line into a runner, with the settings that suit Saring. */
 public final class RunnerSetup {
-  /** What one slice can need: its text, its vectors and its encoded files. */
-  private static final long HEAP_PER_WORKER = 320L << 20;
 
   private final Map<String, String> given = new LinkedHashMap<>();
   private final long heap = Runtime.getRuntime().maxMemory();
-  private final int workers =
-      (int)
-          Math.max(1, Math.min(Runtime.getRuntime().availableProcessors(), heap / HEAP_PER_WORKER));
+  private final int workers = Parallel.workers();
 
   private RunnerSetup(List<String> beamOptions) {
     for (String option : beamOptions) {

@@ -52,18 +52,25 @@ final class Partitioner {
     nest(codes, List.copyOf(names.keySet()));
   }
 
+  /** The folder of a row, also of one that was excluded. */
+  String folderOf(int row) {
+    return folders.get(groups[row] < 0 ? ~groups[row] : groups[row]);
+  }
+
   /** The partitions of all rows but the excluded ones, each in the order of the block. */
   List<Partition> without(BitSet excluded) {
-    int leftOut = folders.size();
-    excluded.stream().forEach(row -> groups[row] = leftOut);
-    int[] next = new int[leftOut + 2];
+    int count = folders.size();
+    excluded.stream().forEach(row -> groups[row] = ~groups[row]);
+    int[] next = new int[count + 1];
     for (int row = 0, run; row < size; row += run) {
       run = runAt(row);
-      next[groups[row] + 1] += run;
+      if (groups[row] >= 0) {
+        next[groups[row] + 1] += run;
+      }
     }
     int[] rows = new int[size];
     List<Partition> partitions = new ArrayList<>();
-    for (int group = 0; group < leftOut; group++) {
+    for (int group = 0; group < count; group++) {
       next[group + 1] += next[group];
       if (next[group + 1] > next[group]) {
         partitions.add(new Partition(folders.get(group), rows, next[group], next[group + 1]));
@@ -71,10 +78,12 @@ final class Partitioner {
     }
     for (int row = 0, run; row < size; row += run) {
       run = runAt(row);
-      int at = next[groups[row]];
-      next[groups[row]] = at + run;
-      for (int i = 0; i < run; i++) {
-        rows[at + i] = row + i;
+      if (groups[row] >= 0) {
+        int at = next[groups[row]];
+        next[groups[row]] = at + run;
+        for (int i = 0; i < run; i++) {
+          rows[at + i] = row + i;
+        }
       }
     }
     return partitions;
@@ -100,7 +109,8 @@ final class Partitioner {
         String problem =
             key.isColumn() && text != null ? FolderNames.whyLost(key.name(), type, text) : null;
         // Rows that cannot be stored must not share a number with rows that can.
-        String name = problem == null ? FolderNames.of(key.name(), text) : problem;
+        String name =
+            problem == null ? FolderNames.of(key.name(), text) : key.name() + "=(" + problem + ")";
         int code = names.computeIfAbsent(name, unused -> names.size());
         nameOf[codes[row]] = code;
         if (problem != null) {

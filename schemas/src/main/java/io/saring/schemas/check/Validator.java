@@ -7,6 +7,7 @@ import io.saring.schemas.block.Faults;
 import io.saring.schemas.block.Vector;
 import io.saring.schemas.contract.Column;
 import io.saring.schemas.contract.Contract;
+import io.saring.schemas.contract.Keying;
 import io.saring.schemas.contract.PartitionKey;
 import io.saring.schemas.contract.Provenance;
 import io.saring.schemas.contract.Rule;
@@ -49,6 +50,7 @@ public final class Validator {
                 Stream.concat(parsed.block().columns().stream(), provenance.vectors(size).stream())
                     .toList()));
     BitSet skipped = skip(stored);
+    BitSet withKey = findKeys(stored, skipped);
     contract.rules().forEach(rule -> apply(rule, stored));
     Partitioner partitioner = new Partitioner(size);
     for (PartitionKey key : contract.partition()) {
@@ -62,7 +64,31 @@ public final class Validator {
     rejected.andNot(skipped);
     List<Reject> rejects = rejected.stream().mapToObj(this::reject).toList();
     rejected.or(skipped);
-    return new Checked(stored, partitioner.without(rejected), rejects, skipped);
+    return new Checked(
+        stored, partitioner.without(rejected), rejects, skipped, withKey, partitioner::folderOf);
+  }
+
+  /** A skip removes its key, so one whose key or order is unreadable is a reject instead. */
+  private BitSet findKeys(Block stored, BitSet skipped) {
+    Keying keying = contract.keying();
+    BitSet withKey = new BitSet();
+    withKey.set(0, stored.size(), keying.hasKey());
+    withKey.andNot(parsed.malformed().rows());
+    for (int column : keying.key()) {
+      withKey.andNot(Truth.nullRows(stored.column(column)));
+      withKey.andNot(unknown.get(column));
+      skipped.andNot(unknown.get(column));
+    }
+    for (int column : keying.orderBy()) {
+      BitSet unordered =
+          contract.columns().get(column).field().nullable()
+              ? new BitSet()
+              : Truth.nullRows(stored.column(column));
+      unordered.or(unknown.get(column));
+      unordered.and(withKey);
+      skipped.andNot(unordered);
+    }
+    return withKey;
   }
 
   private Block storeValues(Block asParsed) {
@@ -119,7 +145,7 @@ public final class Validator {
     Expression check = rule.check();
     BitSet failed =
         minus(Truth.rowsThatAre(false, check.evaluate(stored, faults)), anyInput(check, unknown));
-    String lead = rule.name() + ": " + check.sql() + " is false";
+    String lead = rule.name() + ": " + rule.written() + " is false";
     checks.add(
         new Check(
             rule.name(), firstColumn(check), failed, row -> withInputs(lead, check, stored, row)));

@@ -48,6 +48,6 @@ public record Column(
 
   /** Whether no row can pass unless the input has this column. */
   public boolean needsInput() {
-    return !field.nullable() && value == null;
+    return !field.nullable() && value == null && defaultText == null;
   }
 }

@@ -19,12 +19,30 @@ public record Contract(
     @Nullable Expression skip,
     List<Rule> rules,
     List<PartitionKey> partition,
-    @Nullable ZoneId zone)
+    @Nullable ZoneId zone,
+    Keying keying)
     implements Serializable {
   public Contract {
     columns = List.copyOf(columns);
     rules = List.copyOf(rules);
     partition = List.copyOf(partition);
+  }
+
+  public Contract(
+      List<Column> columns,
+      @Nullable Expression skip,
+      List<Rule> rules,
+      List<PartitionKey> partition,
+      @Nullable ZoneId zone) {
+    this(columns, skip, rules, partition, zone, Keying.NONE);
+  }
+
+  public Contract with(Keying newKeying) {
+    return new Contract(columns, skip, rules, partition, zone, newKeying);
+  }
+
+  public List<Field> fieldsAt(List<Integer> positions) {
+    return positions.stream().map(position -> columns.get(position).field()).toList();
   }
 
   /** What expressions see: the columns, then the row's provenance. */
@@ -75,7 +93,10 @@ public record Contract(
     }
     rules.forEach(rule -> text.add(rule.name() + ": " + rule.check().sql()));
     partition.forEach(key -> text.add(key.name() + "=" + key.value().sql()));
-    return text.add(sql(skip)).add(String.valueOf(zone)).toString();
+    return text.add(sql(skip))
+        .add(String.valueOf(zone))
+        .add(keying.key() + " " + keying.orderBy() + " " + keying.snapshot())
+        .toString();
   }
 
   private static String sql(@Nullable Expression expression) {

@@ -5,8 +5,12 @@ import io.saring.schemas.type.Kind;
 import java.io.Serializable;
 import java.util.List;
 
-/** A check that a row fails when it is false, and passes when it is true or null. */
-public record Rule(String name, Expression check) implements Serializable {
+/**
+ * A check that a row fails when it is false, and passes when it is true or null.
+ *
+ * @param written the check as reasons quote it, which is before any secret was filled in
+ */
+public record Rule(String name, Expression check, String written) implements Serializable {
   public static final String MALFORMED = "malformed";
   public static final String REQUIRED = "required";
   public static final String TYPE = "type";
@@ -19,6 +23,10 @@ public record Rule(String name, Expression check) implements Serializable {
               + "\" for a check of its own. Give the rule another name.");
     }
     requireCondition(check);
+  }
+
+  public Rule(String name, Expression check) {
+    this(name, check, check.sql());
   }
 
   public static Expression requireCondition(Expression check) {

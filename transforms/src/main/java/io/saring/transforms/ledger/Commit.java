@@ -10,6 +10,8 @@ import org.jspecify.annotations.Nullable;
  * have yet to move.
  *
  * @param run the staging folder in which its files wait
+ * @param contract the new version, if there is one
+ * @param resetAt the latest commit that a copy of the table can pass only by loading all of it
  * @param entries the deliveries that are new or stand differently now
  * @param stamps by source path, the stamp at which the file's bytes were last seen
  * @param landed the raw keys to move in from staging
@@ -19,7 +21,8 @@ public record Commit(
     long number,
     Instant at,
     String run,
-    @Nullable Shape shape,
+    @Nullable ContractVersion contract,
+    long resetAt,
     List<Entry> entries,
     Map<String, String> stamps,
     List<String> landed,

@@ -5,6 +5,7 @@ import java.io.Serializable;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
+import java.util.Comparator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,6 +27,12 @@ public record Delivery(
     Instant landedAt,
     Instant rawModified)
     implements Serializable {
+  /** The later file date wins, and then the later delivery. */
+  public static final Comparator<Delivery> BY_DATE =
+      Comparator.comparing(
+              Delivery::date, Comparator.nullsFirst(Comparator.<LocalDate>naturalOrder()))
+          .thenComparingLong(Delivery::id);
+
   public String fileName() {
     return path.substring(path.lastIndexOf('/') + 1);
   }

@@ -58,6 +58,17 @@ public final class Ledger {
     state.fold(commit);
   }
 
+  /** Whether the ledger has a commit of this number, made by this run. */
+  public boolean has(long number, String run) throws IOException {
+    return number > 0
+        && number < state.nextCommit()
+        && (number == state.nextCommit() - 1
+                ? state.lastCommit().orElseThrow()
+                : read(commits, number))
+            .run()
+            .equals(run);
+  }
+
   /** Adds a line to the log of runs, which is for people: nothing reads it back to decide. */
   public void log(Object line) throws IOException {
     store.append(commits + "run-log.jsonl", Json.bytes(line));

@@ -18,7 +18,7 @@ public final class State {
   private final TreeMap<Long, Entry> entries = new TreeMap<>();
   private final Map<String, DataFile> files = new LinkedHashMap<>();
   private final Map<String, String> stamps = new HashMap<>();
-  private @Nullable Shape shape;
+  private @Nullable ContractVersion contract;
   private @Nullable Commit last;
 
   void fold(Commit commit) {
@@ -26,7 +26,7 @@ public final class State {
     commit.removed().forEach(files::remove);
     commit.added().forEach(file -> files.put(file.key(), file));
     stamps.putAll(commit.stamps());
-    shape = commit.shape() == null ? shape : commit.shape();
+    contract = commit.contract() == null ? contract : commit.contract();
     last = commit;
   }
 
@@ -38,7 +38,8 @@ public final class State {
         newest.number(),
         newest.at(),
         newest.run(),
-        shape,
+        contract,
+        newest.resetAt(),
         List.copyOf(entries.values()),
         stamps,
         List.of(),
@@ -67,8 +68,16 @@ public final class State {
     return Collections.unmodifiableCollection(files.values());
   }
 
+  public Optional<ContractVersion> contract() {
+    return Optional.ofNullable(contract);
+  }
+
   public Optional<Shape> shape() {
-    return Optional.ofNullable(shape);
+    return contract().map(ContractVersion::shape);
+  }
+
+  public long resetAt() {
+    return last == null ? 0 : last.resetAt();
   }
 
   public boolean hasSeen(String path, String stamp) {

@@ -1,11 +1,15 @@
 package io.saring.transforms.ledger;
 
+import io.saring.transforms.store.Zone;
+
 /** What has become of a delivery. */
 public enum Status {
   /** In raw, and not yet judged. */
   LANDED,
   /** Its rows are in the table. */
   LIVE,
+  /** A replaced snapshot that still gives rows for the keys that later ones rejected. */
+  BACKING,
   /** It was fit to publish, and a newer delivery has taken its slot. */
   REPLACED,
   /** It publishes no rows until something changes. */
@@ -16,6 +20,12 @@ public enum Status {
   RETRACTED;
 
   public boolean isPublished() {
-    return this == LIVE || this == REPLACED;
+    return this == LIVE || this == BACKING || this == REPLACED;
+  }
+
+  public boolean hasRowsIn(Zone zone) {
+    return this == LIVE
+        || (this == HELD && zone == Zone.QUARANTINE)
+        || (this == BACKING && zone == Zone.CHANGES);
   }
 }

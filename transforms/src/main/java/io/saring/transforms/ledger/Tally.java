@@ -12,6 +12,8 @@ import java.util.TreeSet;
 /**
  * What reading some records gave. Read is accepted plus quarantined plus skipped.
  *
+ * @param deletes the skipped rows that remove a key
+ * @param keeps the quarantined rows of a snapshot whose key keeps its older row
  * @param rejects the quarantined rows by the rule that they failed first
  * @param columnsFound the contract's columns for which the input had a field
  */
@@ -20,10 +22,16 @@ public record Tally(
     long accepted,
     long quarantined,
     long skipped,
+    long deletes,
+    long keeps,
     Map<String, Rejects> rejects,
     Set<String> columnsFound,
     Set<String> unknownFields) {
-  public static final Tally NOTHING = new Tally(0, 0, 0, 0, Map.of(), Set.of(), Set.of());
+  public static final Tally NOTHING = ofFields(Set.of(), Set.of());
+
+  public static Tally ofFields(Set<String> columnsFound, Set<String> unknownFields) {
+    return new Tally(0, 0, 0, 0, 0, 0, Map.of(), columnsFound, unknownFields);
+  }
 
   /** How many rows failed one rule first, and the earliest of them. */
   public record Rejects(long rows, String rawFile, long line, String reason) {
@@ -48,6 +56,8 @@ public record Tally(
         accepted + later.accepted,
         quarantined + later.quarantined,
         skipped + later.skipped,
+        deletes + later.deletes,
+        keeps + later.keeps,
         byRule,
         Sets.union(columnsFound, later.columnsFound),
         Sets.union(unknownFields, later.unknownFields));

@@ -23,8 +23,8 @@ import org.jspecify.annotations.Nullable;
  * <p>A fault of the file is a {@link BadParquetException}; any other exception is the store's.
  */
 public final class ParquetDecoder implements Closeable {
-  private static final int BLOCK_ROWS = 1 << 16;
-  private static final int BLOCK_VALUES = 1 << 21;
+  private static final int BLOCK_ROWS = 1 << 19;
+  private static final int BLOCK_VALUES = 1 << 22;
   private static final int BLOCK_BYTES = 32 << 20;
 
   private final String location;

@@ -1,6 +1,5 @@
 package io.saring.transforms.stage;
 
-import io.saring.transforms.format.Span;
 import io.saring.transforms.source.Fetch;
 import io.saring.transforms.store.Staging;
 import java.io.IOException;
@@ -41,7 +40,7 @@ public final class Land extends PTransform<PCollection<Fetch>, PCollection<Slice
       landing.writeTo(staging);
       LocalGauge.of(staging).addWork(fetch.file().size() * (landing.delivery() == null ? 2 : 1));
       if (landing.delivery() != null) {
-        slices.output(new Slice(landing.delivery(), landing.bytesIn(staging), Span.WHOLE));
+        slices.output(Slice.whole(landing.delivery(), landing.bytesIn(staging)));
       }
     }
   }

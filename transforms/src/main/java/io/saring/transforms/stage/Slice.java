@@ -10,17 +10,22 @@ import java.io.Serializable;
  * Whole records of one delivery: the unit of work.
  *
  * @param key where the delivery's bytes are, in raw or still in staging
+ * @param firstPosition orders its records among all of the delivery: each has one more than the
+ *     last
  */
-public record Slice(Delivery delivery, String key, Span span) implements Serializable {
-  public static Slice whole(Delivery delivery) {
-    return new Slice(delivery, delivery.raw(), Span.WHOLE);
+public record Slice(Delivery delivery, String key, Span span, long firstPosition)
+    implements Serializable {
+  public static Slice whole(Delivery delivery, String key) {
+    return new Slice(delivery, key, Span.WHOLE, 1);
   }
 
   public RawObject bytes(Store store) {
     return new RawObject(store, key, delivery.fileName(), delivery.size());
   }
 
-  public Slice part(Span part) {
-    return new Slice(delivery, key, part);
+  /** A part that was cut at a line's start. No line before it holds two records. */
+  Slice part(Span part) {
+    return new Slice(
+        delivery, key, part, part.start() == span.start() ? firstPosition : part.firstLine());
   }
 }

@@ -1,23 +1,22 @@
 package io.saring.transforms.stage;
 
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import io.saring.schemas.block.Block;
 import io.saring.schemas.check.Checked;
 import io.saring.schemas.check.Partition;
 import io.saring.schemas.check.Reject;
-import io.saring.transforms.format.Limits;
+import io.saring.schemas.contract.Contract;
 import io.saring.transforms.format.Records;
 import io.saring.transforms.format.Span;
-import io.saring.transforms.format.UnreadableException;
 import io.saring.transforms.ledger.DataFile;
 import io.saring.transforms.parquet.ParquetBuffer;
 import io.saring.transforms.parquet.ParquetEncoder;
 import io.saring.transforms.store.Lake;
+import io.saring.transforms.store.Zone;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import java.util.stream.IntStream;
@@ -37,9 +36,10 @@ final class SliceEncoder implements Sieve.Sink {
   private final BiConsumer<DataFile, StagedFile> output;
   private final LocalGauge gauge;
   private final Map<String, ParquetBuffer> open = new TreeMap<>();
-  private final Set<String> partitions = new HashSet<>();
+
   private final List<DataFile> files = new ArrayList<>();
   private long chunkStart;
+  private long position;
 
   SliceEncoder(
       Job job,
@@ -54,27 +54,36 @@ final class SliceEncoder implements Sieve.Sink {
     this.output = output;
     gauge = LocalGauge.of(job.staging());
     chunkStart = slice.span().start();
+    position = slice.firstPosition();
   }
 
   @Override
-  public boolean accept(Records records, Checked checked, Span rest) throws UnreadableException {
-    checked.accepted().forEach(partition -> partitions.add(partition.folder()));
-    if (partitions.size() > Limits.PARTITIONS) {
-      throw new UnreadableException(Limits.TOO_MANY_PARTITIONS);
-    }
+  public boolean accept(Records records, Checked checked, Span rest) {
     Lake lake = job.staging().lake();
+    Contract contract = job.contract();
     Block stored = checked.stored();
+    boolean keyed = contract.keying().hasKey();
     Block inFiles =
-        new Block(
-            stored.size(),
-            IntStream.of(job.contract().fileColumns()).mapToObj(stored::column).toList());
-    for (Partition partition : checked.accepted()) {
-      open.computeIfAbsent(lake.curated() + partition.folder(), folder -> curated.newFile())
+        keyed
+            ? Changes.rows(contract, checked, position)
+            : new Block(
+                stored.size(),
+                IntStream.of(contract.fileColumns()).mapToObj(stored::column).toList());
+    position += stored.size();
+    int[] markers = Changes.markers(contract.keying(), checked).stream().toArray();
+    List<Partition> unplaced =
+        markers.length == 0
+            ? List.of()
+            : List.of(new Partition(Changes.markerFolder(contract), markers, 0, markers.length));
+    for (Partition partition : Iterables.concat(checked.accepted(), unplaced)) {
+      open.computeIfAbsent(
+              lake.folder(keyed ? Zone.CHANGES : Zone.CURATED) + partition.folder(),
+              folder -> curated.newFile())
           .append(inFiles, partition.rows(), partition.from(), partition.to());
     }
     for (List<Reject> rejects : Lists.partition(checked.rejects(), REJECTS_PER_GROUP)) {
       open.computeIfAbsent(
-              lake.quarantine() + "day=" + slice.delivery().day() + "/",
+              lake.folder(Zone.QUARANTINE) + "day=" + slice.delivery().day() + "/",
               folder -> quarantine.newFile())
           .append(
               Quarantine.rows(slice.delivery(), records, rejects),
@@ -99,7 +108,12 @@ final class SliceEncoder implements Sieve.Sink {
         (folder, buffer) -> {
           long rows = buffer.rows();
           byte[] bytes = buffer.finish();
-          DataFile file = new DataFile(folder + name, slice.delivery().id(), rows, bytes.length);
+          DataFile file =
+              new DataFile(
+                  folder + name,
+                  bytes.length,
+                  List.of(new DataFile.Part(slice.delivery().id(), rows)),
+                  null);
           files.add(file);
           gauge.addOutput(bytes.length);
           output.accept(file, new StagedFile(file.key(), bytes));

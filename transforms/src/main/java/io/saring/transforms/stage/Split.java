@@ -1,6 +1,5 @@
 package io.saring.transforms.stage;
 
-import io.saring.transforms.format.Span;
 import org.apache.beam.sdk.coders.KvCoder;
 import org.apache.beam.sdk.coders.VarLongCoder;
 import org.apache.beam.sdk.transforms.DoFn;
@@ -46,15 +45,15 @@ public final class Split
       long sharing =
           Long.highestOneBit(
               Math.min(MOST_DELIVERIES_PER_LOAD, job.loadBytes() / (slice.delivery().size() + 1)));
-      Readers readers = new Readers(job.contract(), job.options());
-      for (Span span :
-          readers.split(slice.bytes(job.staging().store()), slice.span(), job.sliceBytes())) {
+      for (Slice part :
+          new Sieve(job.staging().store(), job.contract(), job.options())
+              .split(slice, job.sliceBytes())) {
         // Two slices that meet under one key by chance merely share a load.
         long load =
             sharing > 1
                 ? -((id / sharing) * 2 * MOST_DELIVERIES_PER_LOAD + sharing)
-                : (id << 32) + span.start() / job.loadBytes();
-        parts.output(KV.of(load, slice.part(span)));
+                : (id << 32) + part.span().start() / job.loadBytes();
+        parts.output(KV.of(load, part));
       }
     }
   }

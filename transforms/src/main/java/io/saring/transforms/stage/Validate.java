@@ -3,8 +3,10 @@ package io.saring.transforms.stage;
 import io.saring.transforms.format.UnreadableException;
 import io.saring.transforms.ledger.Tally;
 import io.saring.transforms.parquet.ParquetEncoder;
+import io.saring.transforms.store.Zone;
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.apache.beam.sdk.transforms.DoFn;
@@ -51,7 +53,11 @@ public final class Validate extends PTransform<PCollection<KV<Long, Iterable<Sli
     @Setup
     public void setUp() {
       sieve = new Sieve(job.staging().store(), job.contract(), job.options());
-      curated = new ParquetEncoder(job.contract().fileFields());
+      curated =
+          new ParquetEncoder(
+              job.contract().keying().hasKey()
+                  ? Changes.fields(job.contract())
+                  : job.contract().fileFields());
       quarantine = new ParquetEncoder(Quarantine.FIELDS);
     }
 
@@ -68,9 +74,9 @@ public final class Validate extends PTransform<PCollection<KV<Long, Iterable<Sli
     }
 
     private Receipt sift(Slice slice, MultiOutputReceiver outputs) {
-      long delivery = slice.delivery().id();
+
       if (LocalGauge.of(job.staging()).isFull()) {
-        return new Receipt(delivery, slice.span(), slice.span(), Tally.NOTHING, List.of(), null);
+        return Receipt.of(slice, new Sieve.Result(Tally.NOTHING, Map.of(), slice), List.of());
       }
       SliceEncoder encoder =
           new SliceEncoder(
@@ -80,14 +86,13 @@ public final class Validate extends PTransform<PCollection<KV<Long, Iterable<Sli
               quarantine,
               (file, bytes) ->
                   outputs
-                      .get(file.isCurated() ? Validated.VALID : Validated.QUARANTINED)
+                      .get(file.zone() == Zone.QUARANTINE ? Validated.QUARANTINED : Validated.VALID)
                       .output(bytes));
       try {
         Sieve.Result result = sieve.sift(slice, encoder);
-        return new Receipt(
-            delivery, slice.span(), result.rest(), result.tally(), encoder.finish(), null);
+        return Receipt.of(slice, result, encoder.finish());
       } catch (UnreadableException e) {
-        return new Receipt(delivery, slice.span(), null, Tally.NOTHING, List.of(), e.reason());
+        return Receipt.of(slice, e);
       }
     }
 

@@ -9,11 +9,11 @@ public record Lake(Store store, String name) implements Serializable {
   }
 
   public String curated() {
-    return "curated/" + name + "/";
+    return folder(Zone.CURATED);
   }
 
-  public String quarantine() {
-    return "quarantine/" + name + "/";
+  public String folder(Zone zone) {
+    return zone.folder() + name + "/";
   }
 
   public String ledger() {

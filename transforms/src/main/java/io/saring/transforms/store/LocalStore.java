@@ -218,6 +218,11 @@ public record LocalStore(String root) implements Store {
     return Path.of(root, key);
   }
 
+  /** Creates the folder of a key, for a file that a library will write itself. */
+  public void makeRoomFor(String key) throws IOException {
+    withFolder(key);
+  }
+
   private Path withFolder(String key) throws IOException {
     Path folder = requireNonNull(path(key).getParent());
     if (!Files.isDirectory(folder)) {

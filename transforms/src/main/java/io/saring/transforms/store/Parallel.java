@@ -15,11 +15,20 @@ import org.apache.commons.io.function.IOFunction;
 
 /** Does the launcher's file work side by side. */
 public final class Parallel {
+  private static final long HEAP_PER_WORKER = 320L << 20;
+
   private Parallel() {}
 
-  /** The results in order, using all processors. */
+  /** One for each processor, as far as the heap has room for their blocks and files. */
+  public static int workers() {
+    Runtime runtime = Runtime.getRuntime();
+    return (int)
+        Math.max(1, Math.min(runtime.availableProcessors(), runtime.maxMemory() / HEAP_PER_WORKER));
+  }
+
+  /** The results in order, from as many threads as there are {@link #workers}. */
   public static <T, R> List<R> map(List<T> items, IOFunction<T, R> work) throws IOException {
-    return map(Runtime.getRuntime().availableProcessors(), items, work);
+    return map(workers(), items, work);
   }
 
   /** The results in order. It returns or fails only when no work is still going on. */

@@ -2,57 +2,70 @@ package io.saring.transforms.table;
 
 import io.saring.transforms.ledger.DataFile;
 import io.saring.transforms.ledger.Entry;
-import io.saring.transforms.ledger.Status;
 import io.saring.transforms.ledger.Tally;
 import io.saring.transforms.parquet.Footer;
 import io.saring.transforms.store.Parallel;
 import io.saring.transforms.store.Staging;
+import io.saring.transforms.store.Zone;
 import java.io.IOException;
 import java.nio.channels.SeekableByteChannel;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
 
-/** Checks, before a commit, that the staged files hold exactly the rows that were counted. */
+/** Checks, before a commit, that the files hold exactly the rows that were counted. */
 final class Balance {
+  private record Account(Zone zone, long delivery) {}
+
   private Balance() {}
 
-  static void check(Draft draft, List<DataFile> added) throws IOException {
-    Staging staging = draft.staging();
-    Parallel.map(added, file -> checkFooter(staging, file));
-    Map<Long, List<DataFile>> byDelivery =
-        added.stream().collect(Collectors.groupingBy(DataFile::delivery));
+  static void check(Draft draft, Layout layout, boolean keyed) throws IOException {
+    Parallel.map(layout.added(), file -> checkFooter(draft.staging(), file));
+    Map<Account, Long> held = new HashMap<>();
+    layout.files().stream()
+        .filter(file -> Arranger.comesFromDeliveries(file, keyed))
+        .forEach(
+            file ->
+                file.parts()
+                    .forEach(
+                        part ->
+                            held.merge(
+                                new Account(file.zone(), part.origin()), part.rows(), Long::sum)));
     for (Entry entry : draft.entries()) {
-      if (draft.isFresh(entry.id())
-          && (entry.status() == Status.LIVE || entry.status() == Status.HELD)) {
-        Map<Boolean, Long> rows =
-            byDelivery.getOrDefault(entry.id(), List.of()).stream()
-                .collect(
-                    Collectors.partitioningBy(
-                        DataFile::isCurated, Collectors.summingLong(DataFile::rows)));
-        Tally tally = entry.tally();
-        Map<Boolean, Long> counted =
-            Map.of(
-                true,
-                entry.status() == Status.LIVE ? tally.accepted() : 0,
-                false,
-                tally.quarantined());
-        if (!rows.equals(counted)
-            || tally.read() != tally.accepted() + tally.quarantined() + tally.skipped()) {
+      Tally tally = entry.tally();
+      if (tally.read() != tally.accepted() + tally.quarantined() + tally.skipped()) {
+        throw refusal(
+            "of the "
+                + tally.read()
+                + " rows of "
+                + entry.delivery().raw()
+                + ", some are neither accepted, quarantined nor skipped");
+      }
+      for (Zone zone : List.of(keyed ? Zone.CHANGES : Zone.CURATED, Zone.QUARANTINE)) {
+        long counted =
+            !entry.status().hasRowsIn(zone)
+                ? 0
+                : zone == Zone.QUARANTINE
+                    ? tally.quarantined()
+                    : tally.accepted() + tally.deletes() + tally.keeps();
+        long found = held.getOrDefault(new Account(zone, entry.id()), 0L);
+        if (found != counted) {
           throw refusal(
-              entry.delivery().path()
-                  + " has "
-                  + tally.read()
-                  + " rows, of which "
-                  + tally.skipped()
-                  + " are skipped, but its files hold "
-                  + rows.get(true)
-                  + " accepted and "
-                  + rows.get(false)
-                  + " quarantined");
+              entry.delivery().raw()
+                  + " should have "
+                  + counted
+                  + " rows in "
+                  + zone.folder()
+                  + ", but the files hold "
+                  + found);
         }
       }
     }
+  }
+
+  static IOException refusal(String finding) {
+    return new IOException(
+        "the rows do not add up: " + finding + ". Nothing was published; run again.");
   }
 
   private static DataFile checkFooter(Staging staging, DataFile file) throws IOException {
@@ -65,14 +78,9 @@ final class Balance {
                 + file.bytes()
                 + " bytes with "
                 + file.rows()
-                + " rows that its receipt promises");
+                + " rows that were written");
       }
     }
     return file;
-  }
-
-  private static IOException refusal(String finding) {
-    return new IOException(
-        "the rows do not add up: " + finding + ". Nothing was published; run again.");
   }
 }

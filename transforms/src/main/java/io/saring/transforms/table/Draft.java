@@ -2,14 +2,15 @@ package io.saring.transforms.table;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.CharMatcher;
 import io.saring.transforms.format.Limits;
 import io.saring.transforms.format.Span;
 import io.saring.transforms.ledger.Commit;
+import io.saring.transforms.ledger.ContractVersion;
 import io.saring.transforms.ledger.DataFile;
 import io.saring.transforms.ledger.Delivery;
 import io.saring.transforms.ledger.Entry;
 import io.saring.transforms.ledger.Reading;
-import io.saring.transforms.ledger.Shape;
 import io.saring.transforms.ledger.State;
 import io.saring.transforms.ledger.Status;
 import io.saring.transforms.ledger.Tally;
@@ -17,6 +18,7 @@ import io.saring.transforms.stage.Landing;
 import io.saring.transforms.stage.Receipt;
 import io.saring.transforms.stage.Slice;
 import io.saring.transforms.store.Staging;
+import io.saring.transforms.store.Zone;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -26,12 +28,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The next commit while it is being worked out. Nothing in the lake changes until it is made. */
 public final class Draft {
   private final Staging staging;
-  private final State before;
+  private final long number;
+  private final Map<Long, Entry> before;
   private final TreeMap<Long, Entry> entries;
   private final Map<String, String> stamps = new TreeMap<>();
 
@@ -41,13 +45,17 @@ public final class Draft {
   /** By delivery, the files that reading it gave in this run. */
   private final Map<Long, List<DataFile>> freshFiles = new TreeMap<>();
 
+  /** By delivery, its accepted rows by folder in this run's reading. */
+  private final Map<Long, Map<String, Long>> freshPartitions = new HashMap<>();
+
   /** By source path, the known bytes that the file was found to hold again. */
   private final Map<String, String> seenAgain = new HashMap<>();
 
-  Draft(Staging staging, State before) {
+  public Draft(Staging staging, State state) {
     this.staging = staging;
-    this.before = before;
-    entries = new TreeMap<>(before.entries());
+    number = state.nextCommit();
+    before = new HashMap<>(state.entries());
+    entries = new TreeMap<>(state.entries());
   }
 
   public Staging staging() {
@@ -55,7 +63,7 @@ public final class Draft {
   }
 
   public long number() {
-    return before.nextCommit();
+    return number;
   }
 
   /** Every delivery as it would stand, oldest first. */
@@ -90,6 +98,7 @@ public final class Draft {
   public void read(long id, List<Receipt> receipts, String rules) throws IOException {
     Tally tally = Tally.NOTHING;
     List<DataFile> files = new ArrayList<>();
+    Map<String, Long> partitions = new HashMap<>();
     String unreadable = null;
     long reached = 0;
     for (Receipt receipt :
@@ -104,6 +113,7 @@ public final class Draft {
       reached = receipt.reached();
       tally = tally.plus(receipt.tally());
       files.addAll(receipt.files());
+      receipt.partitions().forEach((folder, rows) -> partitions.merge(folder, rows, Long::sum));
       unreadable = unreadable == null ? receipt.unreadable() : unreadable;
     }
     if (reached != Span.END) {
@@ -112,12 +122,26 @@ public final class Draft {
               + entry(id).delivery().path()
               + ". Nothing was published; run again.");
     }
-    if (files.stream().filter(DataFile::isCurated).map(DataFile::partition).distinct().count()
-        > Limits.PARTITIONS) {
+    if (partitions.size() > Limits.PARTITIONS) {
       unreadable = Limits.TOO_MANY_PARTITIONS;
     }
     put(entry(id).with(new Reading(rules, unreadable == null ? tally : Tally.NOTHING, unreadable)));
     freshFiles.put(id, unreadable == null ? files : List.of());
+    freshPartitions.put(id, partitions);
+  }
+
+  /** The rows accepted in this run from deliveries that are live, by partition. */
+  public Map<String, Long> partitions() {
+    Map<String, Long> total = new TreeMap<>();
+    freshPartitions.forEach(
+        (id, partitions) -> {
+          if (entry(id).status() == Status.LIVE) {
+            partitions.forEach(
+                (folder, rows) ->
+                    total.merge(CharMatcher.is('/').trimTrailingFrom(folder), rows, Long::sum));
+          }
+        });
+    return total;
   }
 
   /** Whether the delivery was read in this run. */
@@ -129,27 +153,33 @@ public final class Draft {
   public List<Entry> unread() {
     return entries.values().stream()
         .filter(
-            entry ->
-                !isFresh(entry.id())
-                    && (entry.status() == Status.LANDED
-                        || (entry.status() == Status.LIVE
-                            && statusBefore(entry.id()) != Status.LIVE)))
+            entry -> !isFresh(entry.id()) && (entry.status() == Status.LANDED || gainsRows(entry)))
         .toList();
   }
 
   public Status statusBefore(long id) {
-    Entry entry = before.entries().get(id);
+    Entry entry = before.get(id);
     return entry == null ? Status.LANDED : entry.status();
+  }
+
+  public Tally tallyBefore(long id) {
+    Entry entry = before.get(id);
+    return entry == null ? Tally.NOTHING : entry.tally();
   }
 
   /** A delivery as one slice, wherever its bytes are now. */
   public Slice slice(Delivery delivery) {
-    return new Slice(delivery, stagedBytes.getOrDefault(delivery.id(), delivery.raw()), Span.WHOLE);
+    return Slice.whole(delivery, stagedBytes.getOrDefault(delivery.id(), delivery.raw()));
   }
 
-  /** The files that the commit would publish: rows of live deliveries, rejects of held ones too. */
-  public List<DataFile> added() {
-    return freshFiles.values().stream().flatMap(List::stream).filter(this::belongs).toList();
+  /**
+   * The files from this run's reading that have a place: a held delivery keeps only its rejects.
+   */
+  public List<DataFile> freshFiles() {
+    return freshFiles.values().stream()
+        .flatMap(List::stream)
+        .filter(file -> entry(file.parts().get(0).origin()).status().hasRowsIn(file.zone()))
+        .toList();
   }
 
   boolean holdsAgain(Delivery delivery) {
@@ -157,38 +187,46 @@ public final class Draft {
   }
 
   /** The commit, or nothing if it would change nothing. */
-  Optional<Commit> commit(@Nullable Shape shape, Instant now) {
+  Optional<Commit> commit(Layout layout, @Nullable ContractVersion contract, Instant now) {
     List<Entry> changed =
         entries.values().stream()
-            .filter(entry -> !entry.equals(before.entries().get(entry.id())))
-            .toList();
-    List<String> removed =
-        before.files().stream()
-            .filter(file -> isFresh(file.delivery()) || !belongs(file))
-            .map(DataFile::key)
+            .map(this::dated)
+            .filter(entry -> !entry.equals(before.get(entry.id())))
             .toList();
     List<String> landed =
         stagedBytes.keySet().stream().sorted().map(id -> entry(id).delivery().raw()).toList();
-    List<DataFile> added = added();
-    if (changed.isEmpty() && stamps.isEmpty() && removed.isEmpty() && added.isEmpty()) {
+    if (contract == null
+        && changed.isEmpty()
+        && stamps.isEmpty()
+        && layout.removed().isEmpty()
+        && layout.added().isEmpty()) {
       return Optional.empty();
     }
     return Optional.of(
         new Commit(
             Commit.FORMAT,
-            number(),
+            number,
             now,
             staging.run(),
-            before.shape().equals(Optional.ofNullable(shape)) ? null : shape,
+            contract,
+            layout.resetAt(),
             changed,
             stamps,
             landed,
-            added,
-            removed));
+            layout.added(),
+            layout.removed()));
   }
 
-  private boolean belongs(DataFile file) {
-    Status status = entry(file.delivery()).status();
-    return status == Status.LIVE || (status == Status.HELD && !file.isCurated());
+  private Entry dated(Entry entry) {
+    boolean isLive = entry.status() == Status.LIVE;
+    return isLive != (statusBefore(entry.id()) == Status.LIVE) || (isLive && isFresh(entry.id()))
+        ? entry.changedIn(number)
+        : entry;
+  }
+
+  private boolean gainsRows(Entry entry) {
+    return Stream.of(Zone.CHANGES, Zone.QUARANTINE)
+        .anyMatch(
+            zone -> entry.status().hasRowsIn(zone) && !statusBefore(entry.id()).hasRowsIn(zone));
   }
 }

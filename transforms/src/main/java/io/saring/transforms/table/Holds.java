@@ -1,9 +1,12 @@
 package io.saring.transforms.table;
 
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.collect.Sets;
+import io.saring.schemas.contract.Column;
 import io.saring.schemas.contract.Provenance;
 import io.saring.transforms.ledger.Delivery;
 import io.saring.transforms.ledger.Entry;
-import io.saring.transforms.ledger.Reading;
 import io.saring.transforms.ledger.Relation;
 import io.saring.transforms.ledger.Tally;
 import io.saring.transforms.source.files.OnChange;
@@ -11,33 +14,87 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The reasons to hold a delivery, each with its fix. Null means that there is none. */
 final class Holds {
   private Holds() {}
 
-  static @Nullable String ofContent(Entry entry, Policy policy) {
-    Reading reading = entry.reading();
-    if (reading == null || reading.unreadable() != null) {
-      return reading == null ? null : reading.unreadable();
-    }
-    Tally tally = reading.tally();
-    if (entry.accepted() || !policy.maxRejects().isExceededBy(tally)) {
+  static @Nullable String first(@Nullable String... reasons) {
+    return Stream.of(reasons).filter(Objects::nonNull).findFirst().orElse(null);
+  }
+
+  /** With a default or an optional column, a renamed field would otherwise pass unnoticed. */
+  static @Nullable String ofRename(Entry entry, @Nullable Entry last, Policy policy) {
+    Tally tally = entry.tally();
+    if (last == null || tally.read() == 0) {
       return null;
     }
+    List<Column> lacking =
+        policy.contract().columns().stream()
+            .filter(
+                column ->
+                    !column.isDerived()
+                        && last.tally().columnsFound().contains(column.name())
+                        && !tally.columnsFound().contains(column.name()))
+            .toList();
+    Set<String> brought = Sets.difference(tally.unknownFields(), last.tally().unknownFields());
+    if (lacking.isEmpty() || brought.isEmpty()) {
+      return null;
+    }
+    return "it lacks "
+        + lacking.stream().map(Column::name).collect(joining(", "))
+        + ", which "
+        + last.delivery().path()
+        + " had, and brings "
+        + String.join(", ", brought)
+        + ". If that is a new name, give the column both, as in from: ["
+        + lacking.get(0).from().get(0)
+        + ", "
+        + brought.iterator().next()
+        + "]. If not, accept it.";
+  }
+
+  static @Nullable String ofRejects(Entry entry, Policy policy) {
+    MaxRejects limit = Objects.requireNonNullElse(policy.maxRejects(), MaxRejects.DEFAULT);
+    return limit.isExceededBy(entry.tally())
+        ? rejected(entry.tally(), "which is over max_rejects (" + limit + ")")
+            + " Correct the file or the pipeline file, or accept it as it is."
+        : null;
+  }
+
+  /** A row that a snapshot fails to give would vanish from the table. */
+  static @Nullable String ofSnapshot(Entry entry, @Nullable Entry lastWithRows, Policy policy) {
+    Tally tally = entry.tally();
+    if (tally.quarantined() > tally.keeps() && policy.maxRejects() == null) {
+      return rejected(
+              tally,
+              policy.contract().keying().hasKey()
+                  ? "some without a readable key, so the snapshot might drop rows that still exist"
+                  : "so the snapshot would drop rows that still exist")
+          + " Correct the file, set max_rejects, or accept it as it is.";
+    }
+    if (lastWithRows != null && tally.accepted() + tally.skipped() + tally.keeps() == 0) {
+      return "it has no rows to publish, and as a snapshot it would empty the table. Deliver the file again, or accept it if that is meant.";
+    }
+    return null;
+  }
+
+  private static String rejected(Tally tally, String consequence) {
     Tally.Rejects commonest =
         Collections.max(tally.rejects().values(), Comparator.comparingLong(Tally.Rejects::rows));
     return tally.quarantined()
         + " of its "
         + tally.read()
-        + " rows are rejected, which is over max_rejects ("
-        + policy.maxRejects()
-        + "). For example, line "
+        + " rows are rejected, "
+        + consequence
+        + ". For example, line "
         + commonest.line()
         + ": "
         + commonest.reason()
-        + ". Correct the file or the pipeline file, or accept it as it is.";
+        + ".";
   }
 
   /** For a version that neither equals nor continues the one before it. */

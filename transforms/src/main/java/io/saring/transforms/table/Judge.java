@@ -3,15 +3,15 @@ package io.saring.transforms.table;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Lists;
+import io.saring.schemas.contract.Keying;
 import io.saring.transforms.ledger.Delivery;
 import io.saring.transforms.ledger.Entry;
 import io.saring.transforms.ledger.Relation;
 import io.saring.transforms.ledger.Status;
 import io.saring.transforms.source.files.OnChange;
-import io.saring.transforms.store.Checksums;
-import io.saring.transforms.store.Store;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -25,20 +25,27 @@ import org.jspecify.annotations.Nullable;
  * runs and a rebuild reach the same answer.
  */
 public final class Judge {
+  /** Snapshots share one slot, which no delivery's id can be. */
+  private static final long SNAPSHOT_SLOT = 0;
+
   private final Draft draft;
   private final Policy policy;
-  private final Map<String, List<Long>> byPath = new HashMap<>();
+  private final Keying keying;
+  private final Versions versions;
   private final Map<String, List<Long>> byChecksum = new HashMap<>();
 
   private Judge(Draft draft, Policy policy) {
     this.draft = draft;
     this.policy = policy;
-    for (Entry entry : draft.entries()) {
-      byPath.computeIfAbsent(entry.delivery().path(), path -> new ArrayList<>()).add(entry.id());
-      byChecksum
-          .computeIfAbsent(entry.delivery().sha256(), sha256 -> new ArrayList<>())
-          .add(entry.id());
-    }
+    keying = policy.contract().keying();
+    versions = new Versions(draft);
+    draft
+        .entries()
+        .forEach(
+            entry ->
+                byChecksum
+                    .computeIfAbsent(entry.delivery().sha256(), sha256 -> new ArrayList<>())
+                    .add(entry.id()));
   }
 
   /** Judges the landed and the held deliveries, and also the published ones that are reopened. */
@@ -53,24 +60,32 @@ public final class Judge {
   }
 
   private void decide() throws IOException {
-    byPath.values().forEach(this::crownNewest);
+    if (!keying.snapshot()) {
+      versions.paths().forEach(this::crownNewest);
+    }
     // Publishing one delivery can free an earlier one, which was held as a copy of what it
     // replaced.
     for (boolean published = true; published; ) {
       published = false;
-      for (Entry entry : draft.entries()) {
-        Status status = draft.entry(entry.id()).status();
+      Entry lastWithRows = null;
+      for (long id : draft.entries().stream().map(Entry::id).toList()) {
+        Status status = draft.entry(id).status();
         if (status == Status.LANDED || status == Status.HELD) {
-          published |= judge(entry.id());
+          published |= judge(id, lastWithRows);
         }
+        Entry judged = draft.entry(id);
+        lastWithRows =
+            judged.status().isPublished() && judged.tally().read() > 0 ? judged : lastWithRows;
       }
+    }
+    if (keying.snapshot()) {
+      crownSnapshot();
     }
   }
 
-  private boolean judge(long id) throws IOException {
+  private boolean judge(long id, @Nullable Entry lastWithRows) throws IOException {
     Delivery delivery = draft.entry(id).delivery();
-    List<Entry> versions = versions(delivery.path());
-    Entry previous = previous(versions, id);
+    Entry previous = versions.previous(delivery);
     if (previous != null
         && draft.holdsAgain(previous.delivery())
         && draft.statusBefore(id) == Status.HELD) {
@@ -78,53 +93,54 @@ public final class Judge {
       draft.put(draft.entry(id).with(Status.SUPERSEDED));
       return false;
     }
-    OnChange onChange =
-        policy.onChange() == null && delivery.date() != null ? OnChange.REPLACE : policy.onChange();
-    Relation relation = previous == null ? Relation.OTHER : relation(id, previous);
+    OnChange onChange = onChange(delivery);
+    Relation relation = previous == null ? Relation.OTHER : versions.relation(id, previous);
     boolean continues = relation == Relation.SAME || relation == Relation.MORE_AT_THE_END;
-    boolean replaces = previous != null && (continues || onChange != OnChange.APPEND);
+    Entry replaced = continues || onChange != OnChange.APPEND ? previous : null;
     Entry entry = draft.entry(id);
-    String hold = Holds.ofContent(entry, policy);
-    if (hold == null && !entry.accepted() && previous != null && !continues) {
-      hold = Holds.ofVersion(entry, previous, relation, onChange);
-    }
+    String hold = entry.reading() == null ? null : entry.reading().unreadable();
     if (hold == null && !entry.accepted()) {
-      hold = Holds.ofCopy(entry, twins(delivery, replaces ? previous : null), policy);
+      hold =
+          Holds.first(
+              Holds.ofRename(entry, lastWithRows, policy),
+              Holds.ofRejects(entry, policy),
+              keying.snapshot() ? Holds.ofSnapshot(entry, lastWithRows, policy) : null,
+              previous == null || continues
+                  ? null
+                  : Holds.ofVersion(entry, previous, relation, onChange),
+              keying.snapshot() || keying.hasKey()
+                  ? null
+                  : Holds.ofCopy(entry, twins(delivery, replaced), policy));
+    }
+    if (hold != null) {
+      draft.put(entry.heldFor(hold));
+      return false;
     }
     draft.put(
-        hold != null
-            ? entry.heldFor(hold)
-            : entry.liveIn(replaces ? requireNonNull(previous).slot() : id));
-    for (Entry earlier : versions) {
-      // Where each version brings rows of its own, a new one says nothing about a held one.
-      boolean corrects = hold == null && (replaces || onChange != OnChange.APPEND);
+        entry.liveIn(keying.snapshot() ? SNAPSHOT_SLOT : replaced == null ? id : replaced.slot()));
+    for (Entry earlier : versions.of(delivery.path())) {
+      // Where each version adds rows of its own, a new one says nothing about a held one.
+      boolean corrects =
+          replaced != null
+              || onChange != OnChange.APPEND
+              || (previous == null && policy.onChange() == null);
       if (earlier.id() < id
           && earlier.status() == Status.HELD
-          && (corrects || (hold == null && relation(id, earlier) == Relation.MORE_AT_THE_END))) {
+          && (corrects || versions.relation(id, earlier) == Relation.MORE_AT_THE_END)) {
         draft.put(earlier.with(Status.SUPERSEDED));
       }
     }
-    crownNewest(requireNonNull(byPath.get(delivery.path())));
-    return hold == null;
+    crownNewest(delivery.path());
+    return true;
   }
 
-  /** The published version to compare with. An empty one hides no version that has rows. */
-  private static @Nullable Entry previous(List<Entry> versions, long id) {
-    Entry previous = null;
-    for (Entry version : versions) {
-      if (version.id() < id
-          && version.status().isPublished()
-          && (previous == null
-              || version.tally().read() > 0
-              || version.slot() == previous.slot())) {
-        previous = version;
-      }
+  private @Nullable OnChange onChange(Delivery delivery) {
+    if (policy.onChange() != null) {
+      return policy.onChange();
     }
-    return previous;
-  }
-
-  private List<Entry> versions(String path) {
-    return requireNonNull(byPath.get(path)).stream().map(draft::entry).toList();
+    return keying.snapshot() || delivery.date() != null
+        ? OnChange.REPLACE
+        : keying.hasKey() ? OnChange.APPEND : null;
   }
 
   /** The live deliveries with the same bytes, apart from the one that would be replaced. */
@@ -138,40 +154,29 @@ public final class Judge {
         .toList();
   }
 
-  private void crownNewest(List<Long> versions) {
+  private void crownNewest(String path) {
     Set<Long> takenSlots = new HashSet<>();
-    for (long id : Lists.reverse(versions)) {
-      Entry entry = draft.entry(id);
+    for (Entry entry : Lists.reverse(versions.of(path))) {
       if (entry.status().isPublished()) {
         draft.put(entry.with(takenSlots.add(entry.slot()) ? Status.LIVE : Status.REPLACED));
       }
     }
   }
 
-  private Relation relation(long id, Entry earlier) throws IOException {
-    Entry entry = draft.entry(id);
-    Relation relation = entry.relations().get(earlier.id());
-    if (relation == null) {
-      relation = compare(earlier.delivery(), entry.delivery());
-      draft.put(entry.with(earlier.id(), relation));
+  /** The snapshot with the latest date is live, and makes older held ones pointless. */
+  private void crownSnapshot() {
+    Status next = Status.LIVE;
+    for (Entry entry :
+        draft.entries().stream()
+            .sorted(Comparator.comparing(Entry::delivery, Delivery.BY_DATE.reversed()))
+            .toList()) {
+      if (entry.status().isPublished()) {
+        draft.put(entry.with(next));
+        next =
+            next != Status.REPLACED && entry.tally().keeps() > 0 ? Status.BACKING : Status.REPLACED;
+      } else if (entry.status() == Status.HELD && next != Status.LIVE) {
+        draft.put(entry.with(Status.SUPERSEDED));
+      }
     }
-    return relation;
-  }
-
-  private Relation compare(Delivery earlier, Delivery later) throws IOException {
-    if (later.size() == earlier.size()) {
-      return later.sha256().equals(earlier.sha256()) ? Relation.SAME : Relation.OTHER;
-    }
-    if (later.size() > earlier.size()) {
-      return startsWith(later, earlier) ? Relation.MORE_AT_THE_END : Relation.OTHER;
-    }
-    return startsWith(earlier, later) ? Relation.ONLY_THE_START : Relation.OTHER;
-  }
-
-  private boolean startsWith(Delivery longer, Delivery shorter) throws IOException {
-    Store store = draft.staging().store();
-    String key = draft.slice(longer).key();
-    return store.stat(key).isPresent()
-        && Checksums.of(store, key, shorter.size()).equals(shorter.sha256());
   }
 }

@@ -8,6 +8,10 @@ import org.jspecify.annotations.Nullable;
  * The settings that decide whether a delivery is published.
  *
  * @param rules the fingerprint of the settings that decide what becomes of a record
+ * @param maxRejects null if the pipeline file leaves it to the default
  */
 public record Policy(
-    Contract contract, String rules, MaxRejects maxRejects, @Nullable OnChange onChange) {}
+    Contract contract,
+    String rules,
+    @Nullable MaxRejects maxRejects,
+    @Nullable OnChange onChange) {}

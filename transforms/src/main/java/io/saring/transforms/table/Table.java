@@ -1,6 +1,7 @@
 package io.saring.transforms.table;
 
 import io.saring.transforms.ledger.Commit;
+import io.saring.transforms.ledger.ContractVersion;
 import io.saring.transforms.ledger.DataFile;
 import io.saring.transforms.ledger.Delivery;
 import io.saring.transforms.ledger.Ledger;
@@ -75,13 +76,35 @@ public final class Table implements Closeable {
     return new Draft(new Staging(lake, run), state());
   }
 
-  /** Checks the draft, makes it durable, records it, carries it out and clears its staging. */
-  public void commit(Draft draft, @Nullable Shape shape) throws IOException {
+  /**
+   * Arranges the draft's files, checks them and commits.
+   *
+   * @param compactAll whether to merge small files even where there are few
+   */
+  public void commit(Draft draft, Policy policy, boolean compactAll) throws IOException {
+    Layout layout = Arranger.arrange(draft, state(), policy.contract(), compactAll);
+    Balance.check(draft, layout, policy.contract().keying().hasKey());
+    Shape shape = Shape.of(policy.contract());
+    ContractVersion old = state().contract().orElse(null);
+    boolean isKnown =
+        old == null
+            ? draft.entries().isEmpty()
+            : old.shape().equals(shape) && old.rules().equals(policy.rules());
+    publish(
+        draft,
+        layout,
+        isKnown
+            ? null
+            : new ContractVersion(old == null ? 1 : old.number() + 1, shape, policy.rules()));
+  }
+
+  /** Makes the files durable, records the commit, carries it out and clears its staging. */
+  private void publish(Draft draft, Layout layout, @Nullable ContractVersion contract)
+      throws IOException {
     Staging staging = draft.staging();
-    Optional<Commit> change = draft.commit(shape, clock.instant());
+    Optional<Commit> change = draft.commit(layout, contract, clock.instant());
     if (change.isPresent()) {
       Commit commit = change.get();
-      Balance.check(draft, commit.added());
       store.sync(moves(commit).keySet());
       ledger.append(commit);
       apply(commit);
@@ -142,6 +165,6 @@ public final class Table implements Closeable {
         draft.land(landing);
       }
     }
-    commit(draft, null);
+    publish(draft, new Layout(abandoned, state()), null);
   }
 }

@@ -2,8 +2,8 @@ package io.saring.transforms.warehouse;
 
 import io.saring.schemas.type.Field;
 import io.saring.schemas.type.Type;
+import io.saring.transforms.store.LocalStore;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -29,10 +29,7 @@ final class SqliteDatabase extends Database {
 
   static Database open(WarehouseSettings settings) throws SQLException, IOException {
     Path file = Path.of(settings.database().substring(Engine.SQLITE_PREFIX.length()));
-    Path folder = file.toAbsolutePath().getParent();
-    if (folder != null && !Files.isDirectory(folder)) {
-      Files.createDirectories(folder);
-    }
+    new LocalStore(file).makeRoomFor("");
     Properties properties = new Properties();
     properties.put("jdbc.get_generated_keys", "false");
     // The driver would let a property override the url.

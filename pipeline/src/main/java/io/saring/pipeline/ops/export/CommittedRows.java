@@ -8,8 +8,7 @@ import io.saring.transforms.ledger.Shape;
 import io.saring.transforms.ledger.State;
 import io.saring.transforms.store.Lake;
 import io.saring.transforms.store.Staging;
-import io.saring.transforms.table.CuratedFiles;
-import io.saring.transforms.table.CuratedFiles.Blocks;
+import io.saring.transforms.table.LakeFiles;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 import java.util.Comparator;
@@ -21,13 +20,13 @@ final class CommittedRows {
   /** Shorter names first puts the offsets in them in numeric order. */
   private static final Comparator<DataFile> ORDER =
       Comparator.comparing(DataFile::partition)
-          .thenComparingLong(DataFile::delivery)
+          .thenComparingLong(file -> file.parts().get(0).origin())
           .thenComparingInt(file -> file.key().length())
           .thenComparing(DataFile::key);
 
   private final Lake lake;
   private final State state;
-  private final CuratedFiles files;
+  private final List<Field> fields;
 
   /** A later commit has deleted a file before it was read. */
   static final class Overtaken extends IOException {
@@ -43,11 +42,11 @@ final class CommittedRows {
   CommittedRows(Lake lake, Shape planned) throws IOException {
     this.lake = lake;
     state = new Ledger(lake).state();
-    files = new CuratedFiles(lake.store(), state.shape().orElse(planned));
+    fields = state.shape().orElse(planned).fields();
   }
 
   List<Field> fields() {
-    return files.fields();
+    return fields;
   }
 
   /** Hands over every block in a stable order, and returns the number of rows. */
@@ -55,11 +54,9 @@ final class CommittedRows {
     long rows = 0;
     for (DataFile file :
         state.files().stream().filter(DataFile::isCurated).sorted(ORDER).toList()) {
-      try (Blocks blocks = open(file)) {
-        for (Block block = blocks.next(); block != null; block = blocks.next()) {
-          sink.accept(block);
-          rows += block.size();
-        }
+      try {
+        scan(file, (block, first) -> sink.accept(block));
+        rows += file.rows();
       } catch (NoSuchFileException e) {
         throw whyMissing(file, e);
       }
@@ -68,15 +65,15 @@ final class CommittedRows {
   }
 
   /** A file moves only from staging to its place, so looking in that order cannot miss it. */
-  private Blocks open(DataFile file) throws IOException {
+  private void scan(DataFile file, LakeFiles.BlockSink sink) throws IOException {
     try {
-      return files.open(file);
+      LakeFiles.scan(lake.store(), file.key(), file, fields, sink);
     } catch (NoSuchFileException notThereYet) {
       Staging staging = new Staging(lake, state.lastCommit().orElseThrow().run());
       try {
-        return files.open(file, staging.key(file.key()));
+        LakeFiles.scan(lake.store(), staging.key(file.key()), file, fields, sink);
       } catch (NoSuchFileException movedMeanwhile) {
-        return files.open(file);
+        LakeFiles.scan(lake.store(), file.key(), file, fields, sink);
       }
     }
   }

@@ -4,11 +4,12 @@ import io.saring.pipeline.config.PipelineFile;
 import io.saring.schemas.UsageException;
 import io.saring.transforms.ledger.Shape;
 import io.saring.transforms.store.Lake;
+import io.saring.transforms.store.Zone;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
+import java.util.stream.Stream;
 
 /** Writes a table, as of one whole commit, in another format. */
 public record Export(PipelineFile pipeline, ExportFormat format) {
@@ -56,7 +57,10 @@ public record Export(PipelineFile pipeline, ExportFormat format) {
 
   private void checkOutsideLake(Path file) {
     Lake lake = pipeline.lake();
-    for (String zone : List.of(lake.raw(), lake.curated(), lake.quarantine(), lake.ledger())) {
+    for (String zone :
+        Stream.concat(
+                Stream.of(lake.raw(), lake.ledger()), Stream.of(Zone.values()).map(lake::folder))
+            .toList()) {
       if (file.toAbsolutePath().normalize().startsWith(lake.store().location(zone))) {
         throw new UsageException(
             "--output "

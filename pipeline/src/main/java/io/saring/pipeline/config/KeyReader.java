@@ -1,0 +1,100 @@
+package io.saring.pipeline.config;
+
+import com.google.common.collect.Iterables;
+import io.saring.schemas.contract.Column;
+import io.saring.schemas.contract.Contract;
+import io.saring.schemas.contract.Keying;
+import io.saring.schemas.type.Field;
+import io.saring.schemas.type.Kind;
+import io.saring.schemas.type.Names;
+import io.saring.schemas.type.Storage;
+import io.saring.transforms.stage.Changes;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Reads {@code key}, {@code order_by} and {@code snapshot}. */
+final class KeyReader {
+  private KeyReader() {}
+
+  static Keying read(Section root, Contract contract, List<String> impliedKey) {
+    List<String> names = contract.columns().stream().map(Column::name).toList();
+    List<Integer> key =
+        root.find("key")
+            .map(setting -> positions(setting, names))
+            .orElse(impliedKey.stream().map(names::indexOf).toList());
+    List<Integer> orderBy =
+        root.find("order_by").map(setting -> positions(setting, names)).orElse(List.of());
+    Setting place = root.find("key").orElse(root.get("contract"));
+    if (!impliedKey.isEmpty()
+        && (key.isEmpty() || !impliedKey.containsAll(key.stream().map(names::get).toList()))) {
+      throw place.error(
+          "the imported contract promises that "
+              + impliedKey
+              + " is unique, which this key would not ensure. Remove key.");
+    }
+    for (Field field : contract.fieldsAt(key)) {
+      if (field.nullable()) {
+        throw place.error(
+            "the key column "
+                + field.name()
+                + " may be null, and then would identify no row. Remove its optional or default.");
+      }
+      if (field.type().isNested()
+          || field.type().kind() == Kind.JSON
+          || field.type().storage() == Storage.DOUBLE) {
+        throw place.error(
+            "equal values of "
+                + field.type()
+                + " can be stored differently, so "
+                + field.name()
+                + " cannot be part of a key. Use text, a whole number, a decimal or a date.");
+      }
+    }
+    for (Field field : contract.fieldsAt(orderBy)) {
+      if (key.isEmpty()) {
+        throw root.get("order_by")
+            .error("order_by chooses between rows with the same key, so it needs a key.");
+      }
+      if (field.type().isNested() || field.type().kind() == Kind.JSON) {
+        throw root.get("order_by")
+            .error(
+                "values of "
+                    + field.type()
+                    + " have no order. Derive a column from "
+                    + field.name()
+                    + " with value, and order by that.");
+      }
+    }
+    if (!key.isEmpty()
+        && names.stream()
+            .anyMatch(
+                name ->
+                    name.equalsIgnoreCase(Changes.POSITION.name())
+                        || name.equalsIgnoreCase(Changes.ACTION.name()))) {
+      throw place.error(
+          "a table with a key keeps the names _position and _change for itself. Rename the column, and name its field with from.");
+    }
+    return new Keying(key, orderBy, root.flag("snapshot", false));
+  }
+
+  private static List<Integer> positions(Setting setting, List<String> names) {
+    List<Integer> positions = new ArrayList<>();
+    for (Setting item : setting.items()) {
+      String name = item.text();
+      int position = Iterables.indexOf(names, name::equalsIgnoreCase);
+      if (position < 0) {
+        throw item.error(
+            setting.name()
+                + " takes a column or a list of columns, and \""
+                + name
+                + "\" is not in the contract. "
+                + Names.suggest(name, names));
+      }
+      if (positions.contains(position)) {
+        throw item.error(setting.name() + " names " + name + " twice. Remove one.");
+      }
+      positions.add(position);
+    }
+    return positions;
+  }
+}

@@ -1,0 +1,113 @@
+package io.saring.pipeline.ops.plan;
+
+import io.saring.pipeline.config.PipelineFile;
+import io.saring.pipeline.run.Progress;
+import io.saring.pipeline.run.Runner;
+import io.saring.pipeline.run.Sifter;
+import io.saring.transforms.format.UnreadableException;
+import io.saring.transforms.ledger.DataFile;
+import io.saring.transforms.ledger.Delivery;
+import io.saring.transforms.ledger.State;
+import io.saring.transforms.source.Fetch;
+import io.saring.transforms.source.Notice;
+import io.saring.transforms.stage.Receipt;
+import io.saring.transforms.stage.Sieve;
+import io.saring.transforms.stage.Slice;
+import io.saring.transforms.store.Parallel;
+import io.saring.transforms.store.Store;
+import io.saring.transforms.store.Zone;
+import io.saring.transforms.table.Draft;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.stream.Collectors;
+
+/**
+ * Sifts deliveries in this process, with the sieve that a run uses, and keeps only the verdicts.
+ */
+final class DryRun implements Sifter {
+  private final PipelineFile pipeline;
+  private final Progress progress;
+  private final Store store;
+  private final Map<Long, Set<DataFile>> quarantine = new HashMap<>();
+  private final Map<Long, List<Comparison>> comparisons = new HashMap<>();
+  private final Queue<Sieve> idle = new ConcurrentLinkedQueue<>();
+
+  private record Part(Slice slice, OldRejects old) {}
+
+  private record Outcome(Receipt receipt, Comparison comparison) {}
+
+  DryRun(PipelineFile pipeline, State state, Progress progress) {
+    this.pipeline = pipeline;
+    this.progress = progress;
+    store = pipeline.lake().store();
+    state.files().stream()
+        .filter(file -> file.zone() == Zone.QUARANTINE)
+        .forEach(
+            file ->
+                file.parts()
+                    .forEach(
+                        part ->
+                            quarantine
+                                .computeIfAbsent(part.origin(), delivery -> new HashSet<>())
+                                .add(file)));
+  }
+
+  @Override
+  public List<Notice> read(Draft draft, List<Fetch> fetches, List<Delivery> stored)
+      throws IOException {
+    progress.expect(stored.stream().mapToLong(Delivery::size).sum());
+    List<Part> parts =
+        Parallel.map(stored, delivery -> partsOf(draft.slice(delivery))).stream()
+            .flatMap(List::stream)
+            .toList();
+    Map<Long, List<Outcome>> outcomes =
+        Parallel.map(parts, this::sift).stream()
+            .collect(Collectors.groupingBy(outcome -> outcome.receipt().delivery()));
+    String rules = pipeline.policy().rules();
+    for (Map.Entry<Long, List<Outcome>> delivery : outcomes.entrySet()) {
+      draft.read(
+          delivery.getKey(), delivery.getValue().stream().map(Outcome::receipt).toList(), rules);
+      comparisons.put(
+          delivery.getKey(), delivery.getValue().stream().map(Outcome::comparison).toList());
+    }
+    return List.of();
+  }
+
+  List<Comparison> comparisonsOf(long delivery) {
+    return comparisons.getOrDefault(delivery, List.of());
+  }
+
+  private List<Part> partsOf(Slice whole) throws IOException {
+    long id = whole.delivery().id();
+    OldRejects old = new OldRejects(store, id, List.copyOf(quarantine.getOrDefault(id, Set.of())));
+    return newSieve().split(whole, Runner.SLICE_BYTES).stream()
+        .map(slice -> new Part(slice, old))
+        .toList();
+  }
+
+  private Outcome sift(Part part) {
+    Slice slice = part.slice();
+    Delivery delivery = slice.delivery();
+    Comparison comparison = new Comparison(delivery, part.old());
+    Sieve sieve = Objects.requireNonNullElseGet(idle.poll(), this::newSieve);
+    try {
+      return new Outcome(Receipt.of(slice, sieve.sift(slice, comparison), List.of()), comparison);
+    } catch (UnreadableException e) {
+      return new Outcome(Receipt.of(slice, e), comparison);
+    } finally {
+      idle.add(sieve);
+      progress.advance(Math.min(delivery.size(), slice.span().end()) - slice.span().start());
+    }
+  }
+
+  private Sieve newSieve() {
+    return new Sieve(store, pipeline.contract(), pipeline.options());
+  }
+}

@@ -1,0 +1,100 @@
+package io.saring.pipeline.run;
+
+import static java.util.Objects.requireNonNull;
+
+import io.saring.schemas.UsageException;
+import io.saring.transforms.ledger.Delivery;
+import io.saring.transforms.ledger.Entry;
+import io.saring.transforms.ledger.Status;
+import io.saring.transforms.source.Fetch;
+import io.saring.transforms.source.Notice;
+import io.saring.transforms.store.Parallel;
+import io.saring.transforms.table.Draft;
+import io.saring.transforms.table.Judge;
+import io.saring.transforms.table.Policy;
+import io.saring.transforms.table.RawCheck;
+import java.io.IOException;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+
+/** Reads and judges deliveries until a draft says how each of them stands. */
+public record Drafting(Draft draft, Policy policy, Sifter sifter) {
+  /** Takes new files, and tries again whatever is waiting or was held under other rules. */
+  List<Notice> takeNew(List<Fetch> fetches) throws IOException {
+    List<Notice> notices =
+        read(
+            fetches,
+            entry ->
+                entry.status() == Status.LANDED
+                    || (entry.status() == Status.HELD && !wasReadUnderTheseRules(entry)));
+    settle(entry -> false);
+    return notices;
+  }
+
+  /** Reads and judges some days' deliveries again, and tells whether there are any. */
+  public boolean rebuild(Days days) throws IOException {
+    // The versions of a file are judged together, even if they landed on different days.
+    Set<String> paths =
+        draft.entries().stream()
+            .map(Entry::delivery)
+            .filter(delivery -> days.contains(delivery.day()))
+            .map(Delivery::path)
+            .collect(Collectors.toSet());
+    Predicate<Entry> chosen = entry -> paths.contains(entry.delivery().path());
+    read(
+        List.of(),
+        chosen.and(
+            entry ->
+                Set.of(Status.LANDED, Status.LIVE, Status.BACKING, Status.HELD)
+                    .contains(entry.status())));
+    settle(chosen);
+    return !paths.isEmpty();
+  }
+
+  void accept(String name) throws IOException {
+    long id = Deliveries.find(draft.entries(), name, Set.of(Status.HELD)).id();
+    draft.put(draft.entry(id).overruled());
+    read(List.of(), entry -> entry.id() == id);
+    String unreadable = requireNonNull(draft.entry(id).reading()).unreadable();
+    if (unreadable != null) {
+      throw new UsageException(name + " cannot be accepted, because " + unreadable);
+    }
+    settle(entry -> false);
+  }
+
+  Delivery retract(String name) throws IOException {
+    Entry entry =
+        Deliveries.find(draft.entries(), name, Set.of(Status.HELD, Status.LIVE, Status.BACKING));
+    draft.put(entry.with(Status.RETRACTED));
+    settle(other -> false);
+    return entry.delivery();
+  }
+
+  private List<Notice> read(List<Fetch> fetches, Predicate<Entry> wanted) throws IOException {
+    List<Delivery> stored = draft.entries().stream().filter(wanted).map(Entry::delivery).toList();
+    Parallel.map(
+        stored, delivery -> RawCheck.require(draft.staging().store(), draft.slice(delivery)));
+    return sifter.read(draft, fetches, stored);
+  }
+
+  /**
+   * Judges until every delivery that is to have rows has been read: a verdict can revive an old
+   * one.
+   */
+  private void settle(Predicate<Entry> reopened) throws IOException {
+    while (true) {
+      Judge.decide(draft, policy, reopened.or(entry -> draft.isFresh(entry.id())));
+      Set<Long> unread = draft.unread().stream().map(Entry::id).collect(Collectors.toSet());
+      if (unread.isEmpty()) {
+        return;
+      }
+      read(List.of(), entry -> unread.contains(entry.id()));
+    }
+  }
+
+  private boolean wasReadUnderTheseRules(Entry entry) {
+    return entry.reading() != null && entry.reading().rules().equals(policy.rules());
+  }
+}

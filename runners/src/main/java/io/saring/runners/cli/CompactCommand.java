@@ -1,0 +1,14 @@
+package io.saring.runners.cli;
+
+import io.saring.pipeline.run.Launcher;
+import io.saring.pipeline.run.Summary;
+import java.io.IOException;
+import picocli.CommandLine.Command;
+
+@Command(name = "compact", description = "Merge the small files of every partition.")
+final class CompactCommand extends WritingCommand {
+  @Override
+  Summary launch(Launcher launcher) throws IOException {
+    return launcher.compact();
+  }
+}

@@ -1,0 +1,202 @@
+package io.saring.transforms.table;
+
+import io.saring.schemas.block.Interner;
+import io.saring.schemas.block.Words;
+import io.saring.transforms.stage.Changes;
+import io.saring.transforms.store.Parallel;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+
+/**
+ * Finds, for each touched key of one bucket, the change that wins, and marks the rows concerned.
+ */
+final class Fold {
+  private static final long NONE = 0;
+  private static final Changes.Action[] ACTIONS = Changes.Action.values();
+  private static final byte TOUCHED = 1;
+  private static final byte LOST_A_CHANGE = 2;
+
+  private final FoldInput[] inputs;
+  private final int snapshots;
+  private final Interner keys = new Interner();
+
+  /** Each pair of a key's id and a snapshot's rank that has a keep. */
+  private final Set<Long> keeps = new HashSet<>();
+
+  private byte[] flags = new byte[0];
+  private long[] best = new long[0];
+  private long[] current = new long[0];
+  private int[] rankStarts = new int[0];
+  private int[] rankEnds = new int[0];
+  private byte[] ranks = new byte[1 << 16];
+  private int ranksSize;
+  private int at;
+
+  private Fold(FoldInput[] inputs, int snapshots) {
+    this.inputs = inputs;
+    this.snapshots = snapshots;
+  }
+
+  /**
+   * Folds every bucket and returns by how many rows curated grows.
+   *
+   * @param snapshots how many take part, or 0 if deliveries are not snapshots
+   */
+  static long run(KeyBuckets buckets, List<FoldInput> inputs, int snapshots) throws IOException {
+    FoldInput[] byNumber = inputs.toArray(FoldInput[]::new);
+    List<Long> growth =
+        Parallel.map(
+            IntStream.range(0, buckets.count()).boxed().toList(),
+            bucket -> {
+              Fold fold = new Fold(byNumber, snapshots);
+              buckets.read(bucket, fold::take);
+              return fold.decide();
+            });
+    buckets.discard();
+    return growth.stream().mapToLong(Long::longValue).sum();
+  }
+
+  /** Names a row of an input and what it does. It is never {@link #NONE}. */
+  @SuppressWarnings("EnumOrdinal") // The number never leaves this run.
+  static long reference(FoldInput input, int row, Changes.Action action) {
+    return ((input.number() + 1L) << 34) | ((long) action.ordinal() << 32) | row;
+  }
+
+  private FoldInput input(long reference) {
+    return inputs[(int) (reference >>> 34) - 1];
+  }
+
+  private static Changes.Action action(long reference) {
+    return ACTIONS[(int) (reference >>> 32) & 3];
+  }
+
+  private void take(byte[] records, int size) throws IOException {
+    for (at = 0; at < size; ) {
+      int keyLength = length(records);
+      int rankLength = length(records);
+      long reference = Words.get(records, at);
+      int rank = at + Long.BYTES + keyLength;
+      int id = keys.intern(records, at + Long.BYTES, rank);
+      at = rank + rankLength;
+      if (id == flags.length) {
+        grow();
+      }
+      switch (input(reference).role()) {
+        case NEW -> {
+          flags[id] |= TOUCHED;
+          compete(id, reference, records, rank);
+        }
+        case OLD -> compete(id, reference, records, rank);
+        case SHRUNK -> flags[id] |= TOUCHED | LOST_A_CHANGE;
+        case CURATED -> {
+          if (current[id] != NONE) {
+            throw new IOException(
+                input(reference).file().key()
+                    + " holds a key that curated has twice. Nothing was published; run rebuild.");
+          }
+          current[id] = reference;
+        }
+      }
+    }
+  }
+
+  private int length(byte[] records) {
+    int length = records[at++] & 0xFF;
+    if (length == KeyBuckets.LONG_LENGTH) {
+      length = (int) Words.get(records, at);
+      at += Long.BYTES;
+    }
+    return length;
+  }
+
+  private void compete(int id, long reference, byte[] records, int rank) {
+    if (action(reference) == Changes.Action.KEEP) {
+      keeps.add(((long) id << 32) | snapshotOf(records, rank));
+      passOver(reference);
+      return;
+    }
+    if (best[id] != NONE) {
+      boolean wins =
+          Arrays.compareUnsigned(records, rank, at, ranks, rankStarts[id], rankEnds[id]) > 0;
+      passOver(wins ? best[id] : reference);
+      if (!wins) {
+        return;
+      }
+    }
+    int length = at - rank;
+    if (length > rankEnds[id] - rankStarts[id]) {
+      ranks =
+          ranksSize + length > ranks.length
+              ? Arrays.copyOf(ranks, 2 * (ranksSize + length))
+              : ranks;
+      rankStarts[id] = ranksSize;
+      ranksSize += length;
+    }
+    System.arraycopy(records, rank, ranks, rankStarts[id], length);
+    rankEnds[id] = rankStarts[id] + length;
+    best[id] = reference;
+  }
+
+  /** Keeps a change out of curated. An old one is out unless it is marked. */
+  private void passOver(long reference) {
+    if (input(reference).role() == FoldInput.Role.NEW) {
+      input(reference).mark((int) reference);
+    }
+  }
+
+  private long decide() {
+    long growth = 0;
+    for (int id = 0; id < keys.size(); id++) {
+      long winner = best[id];
+      boolean isOld = winner != NONE && input(winner).role() == FoldInput.Role.OLD;
+      boolean standsAsItWas = isOld && snapshots == 0 && (flags[id] & LOST_A_CHANGE) == 0;
+      if (flags[id] == 0 || standsAsItWas) {
+        continue;
+      }
+      boolean lives = winner != NONE && action(winner) == Changes.Action.UPSERT && isKeptSince(id);
+      if (lives && isOld) {
+        input(winner).mark((int) winner);
+      } else if (!lives && winner != NONE) {
+        passOver(winner);
+      }
+      if (current[id] != NONE) {
+        input(current[id]).mark((int) current[id]);
+        if (!lives) {
+          input(current[id]).markGone((int) current[id]);
+        }
+      }
+      growth += (lives ? 1 : 0) - (current[id] != NONE ? 1 : 0);
+    }
+    return growth;
+  }
+
+  /** A row of an older snapshot lives only if every later one had its key in a rejected row. */
+  private boolean isKeptSince(int id) {
+    for (int later = snapshots == 0 ? 0 : snapshotOf(ranks, rankStarts[id]) + 1;
+        later < snapshots;
+        later++) {
+      if (!keeps.contains(((long) id << 32) | later)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private static int snapshotOf(byte[] bytes, int rank) {
+    return ByteBuffer.wrap(bytes).getInt(rank);
+  }
+
+  private void grow() {
+    int capacity = Math.max(1 << 12, 4 * flags.length);
+    flags = Arrays.copyOf(flags, capacity);
+    best = Arrays.copyOf(best, capacity);
+    current = Arrays.copyOf(current, capacity);
+    rankStarts = Arrays.copyOf(rankStarts, capacity);
+    rankEnds = Arrays.copyOf(rankEnds, capacity);
+  }
+}

@@ -1,0 +1,79 @@
+package io.saring.transforms.table;
+
+import io.saring.transforms.ledger.DataFile;
+import io.saring.transforms.ledger.KeyRange;
+import java.util.BitSet;
+import java.util.concurrent.atomic.AtomicLongArray;
+import java.util.stream.IntStream;
+
+/** A file that takes part in a fold, with the marks that the fold leaves on its rows. */
+final class FoldInput {
+  /** What a file is to the fold, and what a mark on its rows means. Marks are the rare case. */
+  enum Role {
+    /** Changes that touch their keys. A marked row does not go to curated. */
+    NEW,
+    /** Changes that were there before. A marked row goes to curated. */
+    OLD,
+    /** Changes of which some are withdrawn. They only touch their keys. */
+    SHRUNK,
+    /** A marked row leaves curated. */
+    CURATED
+  }
+
+  private final Role role;
+  private final int number;
+  private final AtomicLongArray marks;
+  private final BitSet gone = new BitSet();
+  private volatile DataFile file;
+
+  FoldInput(DataFile file, Role role, int number) {
+    this.file = file;
+    this.role = role;
+    this.number = number;
+    marks = new AtomicLongArray(Math.toIntExact(file.rows() + 63) / 64);
+  }
+
+  DataFile file() {
+    return file;
+  }
+
+  Role role() {
+    return role;
+  }
+
+  /** Its place among the fold's inputs. */
+  int number() {
+    return number;
+  }
+
+  void setKeys(KeyRange keys) {
+    file = file.with(keys);
+  }
+
+  void mark(int row) {
+    marks.accumulateAndGet(row >>> 6, 1L << row, (word, bit) -> word | bit);
+  }
+
+  /** Notes that a curated row leaves with no other taking its key. */
+  synchronized void markGone(int row) {
+    gone.set(row);
+  }
+
+  synchronized BitSet gone() {
+    return gone;
+  }
+
+  boolean hasMarks() {
+    return !marked().isEmpty();
+  }
+
+  BitSet marked() {
+    return BitSet.valueOf(IntStream.range(0, marks.length()).mapToLong(marks::get).toArray());
+  }
+
+  BitSet unmarked() {
+    BitSet rows = marked();
+    rows.flip(0, (int) file.rows());
+    return rows;
+  }
+}

@@ -1,0 +1,82 @@
+package io.saring.transforms.table;
+
+import com.google.common.io.CountingOutputStream;
+import io.saring.schemas.UsageException;
+import io.saring.schemas.block.Faults;
+import io.saring.schemas.block.Vector;
+import io.saring.schemas.block.VectorBuilder;
+import io.saring.schemas.contract.Contract;
+import io.saring.schemas.text.Spelling;
+import io.saring.schemas.type.Field;
+import io.saring.schemas.type.Type;
+import io.saring.transforms.format.text.Defaults;
+import io.saring.transforms.format.typed.Conversion;
+import io.saring.transforms.ledger.DataFile;
+import io.saring.transforms.parquet.Reshaper;
+import io.saring.transforms.store.Parallel;
+import io.saring.transforms.store.Store;
+import io.saring.transforms.store.Zone;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+
+/** Brings stored files to a contract that has gained or widened columns, without raw. */
+final class Reshaping {
+  private Reshaping() {}
+
+  static void apply(Layout layout, Contract contract) throws IOException {
+    List<DataFile> files =
+        layout.files().stream()
+            .filter(file -> file.zone() == Zone.CURATED || file.zone() == Zone.CHANGES)
+            .toList();
+    Map<String, Vector> defaults = new HashMap<>();
+    contract
+        .columns()
+        .forEach(column -> defaults.put(column.name(), Defaults.of(column, contract.zone())));
+    List<DataFile> reshaped =
+        Parallel.map(files, file -> reshape(layout, contract, defaults, file));
+    files.forEach(layout::remove);
+    reshaped.forEach(layout::put);
+  }
+
+  private static DataFile reshape(
+      Layout layout, Contract contract, Map<String, Vector> defaults, DataFile file)
+      throws IOException {
+    List<Field> fields = Rewriter.fields(file.zone(), contract);
+    List<Vector> fill =
+        fields.stream()
+            .map(
+                field ->
+                    defaults.getOrDefault(field.name(), VectorBuilder.of(field.type(), 0).build()))
+            .toList();
+    Store store = layout.staging().store();
+    String key = layout.newKey(file.folder());
+    try (Reshaper reshaper = new Reshaper(fields, fill, Reshaping::widening);
+        CountingOutputStream out =
+            new CountingOutputStream(store.create(layout.staging().key(key)))) {
+      reshaper.rewrite(store, layout.locate(file), out);
+      return new DataFile(key, out.getCount(), file.parts(), file.keys());
+    }
+  }
+
+  private static UnaryOperator<Vector> widening(Type from, Type to) {
+    Conversion conversion = Conversion.of(from, to, Spelling.standard(null));
+    return values -> {
+      Faults faults = new Faults();
+      Vector widened = conversion.apply(values, faults);
+      if (!faults.isEmpty()) {
+        throw new UsageException(
+            "a stored "
+                + from
+                + " does not fit "
+                + to
+                + " ("
+                + faults.message(faults.rows().nextSetBit(0))
+                + "). Nothing was changed. A rebuild would quarantine such rows.");
+      }
+      return widened;
+    };
+  }
+}
