@@ -144,6 +144,35 @@ class AvroContainerTest {
     }
   }
 
+  /** zstd-jni takes a stream that is cut shortly after a frame for a whole one. */
+  @Test
+  void aZstandardBlockOfTwoFramesLosesNoRecordWhereverItIsCut() throws Exception {
+    String schema = record("{'name':'id','type':'long'}").toString();
+    byte[] frames = encode(Zstd.compress(encode(1, 2)), Zstd.compress(encode(3, 4)));
+    assertThat(read(forge(schema, "zstandard", 4, frames), ID))
+        .extracting(AvroFiles.Row::values)
+        .containsExactly("1", "2", "3", "4");
+    for (int length = 0; length < frames.length; length++) {
+      assertUnreadable(forge(schema, "zstandard", 4, Arrays.copyOf(frames, length)), ID, "damaged");
+    }
+  }
+
+  @Test
+  void aZstdFileWhoseFramesEndAtSyncMarkersIsUnreadableIfCutInsideOne() throws Exception {
+    byte[] whole = orders("null", 20);
+    String sync = new String(AvroFiles.SYNC, UTF_8);
+    int split = new String(whole, ISO_8859_1).lastIndexOf(sync, whole.length - 17) + sync.length();
+    byte[] first = Zstd.compress(Arrays.copyOf(whole, split));
+    byte[] frames = encode(first, Zstd.compress(Arrays.copyOfRange(whole, split, whole.length)));
+    assertThat(AvroFiles.read(AvroFiles.store(folder, "a.avro.zst", frames), Span.WHOLE, ID))
+        .hasSize(20);
+    for (int length = first.length + 1; length < frames.length; length++) {
+      RawObject cut = AvroFiles.store(folder, "a.avro.zst", Arrays.copyOf(frames, length));
+      assertThatThrownBy(() -> AvroFiles.read(cut, Span.WHOLE, ID))
+          .isInstanceOf(UnreadableException.class);
+    }
+  }
+
   @Test
   void damageIsPlaced() {
     String schema = record("{'name':'id','type':'string'}").toString();
