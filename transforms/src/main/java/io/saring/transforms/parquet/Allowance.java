@@ -7,6 +7,18 @@ final class Allowance {
   private long rowGroup;
   private long block;
 
+  /** What one of the library's readers holds for its page, counted at the most that it has been. */
+  final class Share {
+    private long counted;
+
+    void atLeast(long bytes) throws BadParquetException {
+      if (bytes > counted) {
+        forRowGroup(bytes - counted);
+        counted = bytes;
+      }
+    }
+  }
+
   /** To be called before allocating what lives until the next row group. */
   void forRowGroup(long bytes) throws BadParquetException {
     rowGroup += bytes;

@@ -20,6 +20,24 @@ public final class BadParquetException extends IOException {
     return new BadParquetException("the Parquet file is damaged: " + sign + ".");
   }
 
+  static BadParquetException shortPage() {
+    return damaged("a page ends before its values do");
+  }
+
+  static BadParquetException impossibleLength() {
+    return damaged("a value has an impossible length");
+  }
+
+  /** For whatever decoding a page in memory throws: the library has no one type for damage. */
+  static BadParquetException undecodable(Exception cause) {
+    if (cause instanceof BadParquetException known) {
+      return known;
+    }
+    BadParquetException fault = damaged("a page does not decode");
+    fault.initCause(cause);
+    return fault;
+  }
+
   /** The same fault, with the file's address in its message. */
   BadParquetException at(String location) {
     return new BadParquetException(location, this);

@@ -1,10 +1,11 @@
 package io.saring.transforms.parquet;
 
 import io.saring.schemas.block.Words;
+import java.io.OutputStream;
 import java.util.Arrays;
 
 /** A growing array of bytes. Numbers go in lowest byte first. */
-final class ByteSink {
+final class ByteSink extends OutputStream {
   private static final int MAX_CAPACITY = Integer.MAX_VALUE - 8;
 
   private byte[] bytes = new byte[64];
@@ -60,6 +61,16 @@ final class ByteSink {
   void put(byte[] source, int from, int length) {
     System.arraycopy(source, from, reserve(length), size, length);
     size += length;
+  }
+
+  @Override
+  public void write(int value) {
+    putByte(value);
+  }
+
+  @Override
+  public void write(byte[] source, int from, int length) {
+    put(source, from, length);
   }
 
   void putVarint(long unsigned) {

@@ -2,14 +2,12 @@ package io.saring.transforms.parquet;
 
 import io.saring.schemas.block.Faults;
 import io.saring.schemas.block.Vector;
-import io.saring.schemas.text.ValueText;
 import java.io.IOException;
 import java.util.Arrays;
 import org.apache.parquet.format.DataPageHeader;
 import org.apache.parquet.format.DataPageHeaderV2;
 import org.apache.parquet.format.Encoding;
 import org.apache.parquet.format.PageHeader;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Reads whole rows of one column chunk. Levels are decoded a little ahead of the values, because
@@ -20,22 +18,19 @@ final class LeafReader {
   private static final int STEP_BYTES = 1 << 20;
   private static final int BYTES_PER_ENTRY = 16;
 
-  private final Node.Leaf leaf;
   private final int maxDefinition;
   private final int maxRepetition;
   private final PageReader pages;
   private final ValueReader values;
+  private final ValueFeed feed;
   private final Allowance allowance;
+  private final Allowance.Share definitionShare;
+  private final Allowance.Share repetitionShare;
   private long leftInChunk;
   private int leftInPage;
   private int step;
-  private HybridDecoder definitionDecoder = new HybridDecoder(PageBytes.NONE, 0);
-  private HybridDecoder repetitionDecoder = definitionDecoder;
-
-  /** The page's values, until the first is needed: a page of nulls may have none at all. */
-  private @Nullable PageBytes unopened;
-
-  private Encoding encoding = Encoding.PLAIN;
+  private Runs definitionRuns;
+  private Runs repetitionRuns;
 
   /** Entries below {@link #taken} are in the block, and those up to {@link #decoded} are ahead. */
   private int[] definitions = new int[0];
@@ -48,13 +43,16 @@ final class LeafReader {
 
   LeafReader(Node.Leaf leaf, PageReader pages, long entries, Allowance allowance)
       throws BadParquetException {
-    this.leaf = leaf;
     this.pages = pages;
     this.allowance = allowance;
     maxDefinition = leaf.levels().definition();
     maxRepetition = leaf.levels().repetition();
     leftInChunk = entries;
     values = leaf.newReader(allowance);
+    feed = new ValueFeed(leaf.storedType(), values, allowance.new Share());
+    definitionShare = allowance.new Share();
+    repetitionShare = allowance.new Share();
+    definitionRuns = repetitionRuns = new Runs(PageBytes.NONE, 0, 0, definitionShare);
   }
 
   /** A block of one leaf: its values without the nulls, and the levels that place them. */
@@ -116,11 +114,7 @@ final class LeafReader {
     }
     taken = end;
     if (count > 0) {
-      if (unopened != null && !values.startPage(encoding, unopened)) {
-        throw unsupported(encoding);
-      }
-      unopened = null;
-      values.read(count);
+      feed.read(count);
     }
   }
 
@@ -140,10 +134,10 @@ final class LeafReader {
     int count = Math.min(leftInPage, Math.min(step, wanted) - (decoded - taken));
     if (count > 0) {
       if (maxDefinition > 0) {
-        definitions = decode(definitionDecoder, definitions, count, maxDefinition);
+        definitions = decode(definitionRuns, definitions, count, maxDefinition);
       }
       if (maxRepetition > 0) {
-        repetitions = decode(repetitionDecoder, repetitions, count, maxRepetition);
+        repetitions = decode(repetitionRuns, repetitions, count, maxRepetition);
       }
       rowsAhead += maxRepetition > 0 ? count(repetitions, decoded, decoded + count, 0) : count;
       decoded += count;
@@ -152,13 +146,12 @@ final class LeafReader {
     return taken < decoded;
   }
 
-  private int[] decode(HybridDecoder decoder, int[] levels, int count, int max)
-      throws BadParquetException {
+  private int[] decode(Runs runs, int[] levels, int count, int max) throws BadParquetException {
     int[] room =
         decoded + count <= levels.length
             ? levels
             : Arrays.copyOf(levels, Math.max(decoded + count, 2 * decoded));
-    decoder.read(room, decoded, count, max);
+    runs.read(room, decoded, count, max);
     return room;
   }
 
@@ -169,60 +162,50 @@ final class LeafReader {
     if (header.isSetData_page_header()) {
       DataPageHeader page = header.getData_page_header();
       PageBytes body = pages.expand(stored, size);
-      repetitionDecoder = levels(body, maxRepetition, page.getRepetition_level_encoding());
-      definitionDecoder = levels(body, maxDefinition, page.getDefinition_level_encoding());
-      startPage(page.getNum_values(), page.getEncoding(), body);
+      PageBytes repeated = levels(body, maxRepetition, page.getRepetition_level_encoding());
+      PageBytes defined = levels(body, maxDefinition, page.getDefinition_level_encoding());
+      startPage(page.getNum_values(), repeated, defined, page.getEncoding(), body);
     } else if (header.isSetData_page_header_v2()) {
       DataPageHeaderV2 page = header.getData_page_header_v2();
       int start = stored.position();
-      repetitionDecoder =
-          levels(stored.slice(page.getRepetition_levels_byte_length()), maxRepetition);
-      definitionDecoder =
-          levels(stored.slice(page.getDefinition_levels_byte_length()), maxDefinition);
+      PageBytes repeated = stored.slice(page.getRepetition_levels_byte_length());
+      PageBytes defined = stored.slice(page.getDefinition_levels_byte_length());
       int valueBytes = size - (stored.position() - start);
       PageBytes body = page.isIs_compressed() ? pages.expand(stored, valueBytes) : stored;
-      startPage(page.getNum_values(), page.getEncoding(), body);
+      startPage(page.getNum_values(), repeated, defined, page.getEncoding(), body);
     } else if (header.isSetDictionary_page_header()) {
       int count = header.getDictionary_page_header().getNum_values();
       if (count < 0 || sawPage) {
         throw BadParquetException.damaged("a dictionary has no size or is out of place");
       }
-      values.loadDictionary(pages.expand(stored, size), count);
+      feed.loadDictionary(pages.expand(stored, size), count);
     }
     sawPage = true;
   }
 
-  private void startPage(int entries, Encoding valueEncoding, PageBytes body)
+  private void startPage(
+      int entries, PageBytes repeated, PageBytes defined, Encoding encoding, PageBytes body)
       throws BadParquetException {
     if (entries < 0 || entries > leftInChunk) {
       throw BadParquetException.damaged("a page has more values than its column");
     }
     leftInPage = entries;
     leftInChunk -= entries;
-    encoding = valueEncoding;
-    unopened = body;
+    repetitionRuns = new Runs(repeated, ByteSink.bitWidth(maxRepetition), entries, repetitionShare);
+    definitionRuns = new Runs(defined, ByteSink.bitWidth(maxDefinition), entries, definitionShare);
+    feed.startPage(encoding, body, entries);
     long fitting = (long) STEP_BYTES * entries / Math.max(1, body.remaining());
     step = (int) Math.max(1, Math.min(STEP_ENTRIES, fitting));
   }
 
-  private HybridDecoder levels(PageBytes body, int max, Encoding levelEncoding)
+  private static PageBytes levels(PageBytes body, int max, Encoding levelEncoding)
       throws BadParquetException {
     if (max > 0 && levelEncoding != Encoding.RLE) {
-      throw unsupported(levelEncoding);
+      throw new BadParquetException(
+          "the Parquet file has levels in the encoding "
+              + levelEncoding
+              + ", which Saring cannot read. Write the file with a current writer's defaults.");
     }
-    return levels(max == 0 ? PageBytes.NONE : body.slice(body.readInt()), max);
-  }
-
-  private static HybridDecoder levels(PageBytes bytes, int max) throws BadParquetException {
-    return new HybridDecoder(bytes, ByteSink.bitWidth(max));
-  }
-
-  private BadParquetException unsupported(Encoding unknown) {
-    return new BadParquetException(
-        "the Parquet column "
-            + ValueText.quote(leaf.field().name())
-            + " uses the encoding "
-            + unknown
-            + ", which Saring cannot read there. Write the file with a current writer's defaults.");
+    return max == 0 ? PageBytes.NONE : body.sized();
   }
 }

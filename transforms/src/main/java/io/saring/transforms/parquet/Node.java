@@ -3,6 +3,10 @@ package io.saring.transforms.parquet;
 import io.saring.schemas.type.Field;
 import java.util.List;
 import org.apache.parquet.format.SchemaElement;
+import org.apache.parquet.format.Type;
+import org.apache.parquet.schema.PrimitiveType;
+import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
+import org.apache.parquet.schema.Type.Repetition;
 
 /** A field of a file, tied to the leaves that store it. */
 sealed interface Node {
@@ -42,15 +46,30 @@ sealed interface Node {
       return List.of(this);
     }
 
+    /** The type as which the library decodes it. Floating-point numbers are read as their bits. */
+    PrimitiveType storedType() {
+      PrimitiveTypeName name =
+          switch (element.getType()) {
+            case BOOLEAN -> PrimitiveTypeName.BOOLEAN;
+            case INT32, FLOAT -> PrimitiveTypeName.INT32;
+            case INT64, DOUBLE -> PrimitiveTypeName.INT64;
+            case BYTE_ARRAY -> PrimitiveTypeName.BINARY;
+            case INT96, FIXED_LEN_BYTE_ARRAY -> PrimitiveTypeName.FIXED_LEN_BYTE_ARRAY;
+          };
+      return new PrimitiveType(Repetition.REQUIRED, name, fixedLength(), field.name());
+    }
+
     ValueReader newReader(Allowance allowance) {
-      return switch (element.getType()) {
-        case BOOLEAN -> new NumberReader(1, meaning, allowance);
-        case INT32, FLOAT -> new NumberReader(Integer.SIZE, meaning, allowance);
-        case INT64, DOUBLE -> new NumberReader(Long.SIZE, meaning, allowance);
-        case INT96 -> new BinaryReader(INT96_BYTES, meaning, allowance);
-        case BYTE_ARRAY -> new BinaryReader(BinaryReader.VARYING, meaning, allowance);
-        case FIXED_LEN_BYTE_ARRAY -> new BinaryReader(element.getType_length(), meaning, allowance);
+      PrimitiveTypeName name = storedType().getPrimitiveTypeName();
+      return switch (name) {
+        case BINARY -> new BinaryReader(BinaryReader.VARYING, meaning, allowance);
+        case FIXED_LEN_BYTE_ARRAY -> new BinaryReader(fixedLength(), meaning, allowance);
+        default -> new NumberReader(name, meaning, allowance);
       };
+    }
+
+    private int fixedLength() {
+      return element.getType() == Type.INT96 ? INT96_BYTES : element.getType_length();
     }
   }
 

@@ -23,7 +23,7 @@ final class PageReader {
   private long position;
   private long unfetched;
   private PageBytes fetched = PageBytes.NONE;
-  private byte[] expanded = new byte[PageBytes.SLACK];
+  private byte[] expanded = new byte[0];
 
   PageReader(Source source, ColumnMetaData chunk, int readAhead) throws BadParquetException {
     this.source = source;
@@ -94,11 +94,10 @@ final class PageReader {
   }
 
   private byte[] roomFor(int size, byte[] buffer) throws BadParquetException {
-    long needed = (long) size + PageBytes.SLACK;
-    if (needed <= buffer.length) {
+    if (size <= buffer.length) {
       return buffer;
     }
-    source.allowance().forRowGroup(needed - buffer.length);
-    return new byte[(int) needed];
+    source.allowance().forRowGroup(size - buffer.length);
+    return new byte[size];
   }
 }

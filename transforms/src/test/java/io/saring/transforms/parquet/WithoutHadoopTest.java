@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.saring.schemas.type.Field;
 import java.io.File;
 import java.io.IOException;
-import java.nio.channels.SeekableByteChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -18,7 +17,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** Loading Hadoop would be a large share of a small run. */
 class WithoutHadoopTest {
   @Test
-  void aProcessWithoutHadoopWritesTheSameBytesAndReadsTheirFooter(@TempDir Path folder)
+  void aProcessWithoutHadoopWritesTheSameBytesAndReadsThemBack(@TempDir Path folder)
       throws Exception {
     String classPath =
         Stream.of(System.getProperty("java.class.path").split(File.pathSeparator, -1))
@@ -37,7 +36,7 @@ class WithoutHadoopTest {
             .start();
 
     assertThat(process.waitFor()).as(Files.readString(errors)).isZero();
-    assertThat(process.inputReader().readLine()).isEqualTo("200");
+    assertThat(process.inputReader().readLine()).isEqualTo("200 200");
     assertThat(file).hasBinaryContent(Sample.encode());
   }
 
@@ -45,9 +44,8 @@ class WithoutHadoopTest {
     private Sample() {}
 
     public static void main(String[] args) throws IOException {
-      try (SeekableByteChannel file =
-          Files.newByteChannel(Files.write(Path.of(args[0]), encode()))) {
-        System.out.println(Footer.read(file).rows());
+      try (ParquetDecoder decoder = TestFiles.open(Files.write(Path.of(args[0]), encode()))) {
+        System.out.println(Footer.read(decoder.channel()).rows() + " " + decoder.next().size());
       }
     }
 
