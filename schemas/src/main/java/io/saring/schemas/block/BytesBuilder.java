@@ -11,6 +11,7 @@ public final class BytesBuilder extends VectorBuilder {
   private static final int SAMPLE = 1 << 14;
   private static final int MAX_DISTINCT = 1 << 18;
   private static final int NULL_ID = -1;
+  private static final int KEPT_BYTES = 4 << 20;
 
   private @Nullable Interner interner = new Interner();
 
@@ -21,6 +22,9 @@ public final class BytesBuilder extends VectorBuilder {
   private byte[] data = new byte[0];
   private int dataSize;
   private boolean sawMalformedText;
+
+  /** How many values the dictionary had from earlier vectors. */
+  private int inherited;
 
   public BytesBuilder(int capacity) {
     places = new int[capacity];
@@ -44,7 +48,7 @@ public final class BytesBuilder extends VectorBuilder {
     if (id < known) {
       return false;
     }
-    if (id == MAX_DISTINCT || (id == SAMPLE && size - SAMPLE < SAMPLE / 32)) {
+    if (id == MAX_DISTINCT || (id == inherited + SAMPLE && size - SAMPLE < SAMPLE / 32)) {
       stopInterning(distinct);
     }
     return true;
@@ -59,6 +63,25 @@ public final class BytesBuilder extends VectorBuilder {
       return false;
     }
     return true;
+  }
+
+  /**
+   * The next block mostly has the same values, so the dictionary stays, as long as work on all of
+   * it is small beside work on the rows.
+   */
+  @Override
+  public void restart(int capacity) {
+    super.restart(capacity);
+    places = places.length < capacity ? new int[capacity + capacity / 8] : places;
+    if (interner == null) {
+      interner = new Interner();
+    } else if (sawMalformedText
+        || interner.size() > capacity / 4
+        || interner.bytes() > KEPT_BYTES) {
+      interner.clear();
+    }
+    inherited = interner.size();
+    sawMalformedText = false;
   }
 
   private void addPlace(int place) {
@@ -85,9 +108,10 @@ public final class BytesBuilder extends VectorBuilder {
   private void stopInterning(Interner distinct) {
     BytesVector values = distinct.values();
     interner = null;
-    data = values.data();
-    dataSize = values.ends()[values.size() - 1];
-    ends = new int[places.length];
+    dataSize = distinct.bytes();
+    data = data.length < dataSize ? new byte[2 * dataSize] : data;
+    System.arraycopy(values.data(), 0, data, 0, dataSize);
+    ends = ends.length < places.length ? new int[places.length] : ends;
     for (int row = 0; row < size; row++) {
       int id = places[row];
       places[row] = id == NULL_ID ? 0 : values.starts()[id];

@@ -1,22 +1,23 @@
 package io.saring.schemas.block;
 
-import java.util.Arrays;
+import static java.util.Objects.requireNonNull;
+
 import java.util.BitSet;
+import java.util.HashMap;
+import java.util.Map;
 
 /** Why some rows of one vector have no value. The first fault of a row is the one kept. */
 public final class Faults {
   private final BitSet rows = new BitSet();
-  private String[] messages = new String[0];
+  private final Map<Integer, String> messages = new HashMap<>();
 
   public void add(int row, String message) {
-    if (rows.get(row)) {
-      return;
-    }
-    if (row >= messages.length) {
-      messages = Arrays.copyOf(messages, Math.max(row + 1, 2 * messages.length));
-    }
     rows.set(row);
-    messages[row] = message;
+    messages.putIfAbsent(row, message);
+  }
+
+  public int count() {
+    return messages.size();
   }
 
   public boolean has(int row) {
@@ -29,7 +30,7 @@ public final class Faults {
 
   /** The message of a row that {@link #has} a fault. */
   public String message(int row) {
-    return messages[row];
+    return requireNonNull(messages.get(row));
   }
 
   /** The rows with a fault. The set is live: do not change it. */

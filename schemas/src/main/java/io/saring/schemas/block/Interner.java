@@ -34,6 +34,25 @@ public final class Interner {
     return size;
   }
 
+  /** The length of all the strings together. */
+  public int bytes() {
+    return dataSize;
+  }
+
+  /**
+   * Forgets all strings, which spoils any {@link #values} taken before. It keeps its memory if that
+   * was well used.
+   */
+  public void clear() {
+    if (slots.length > 64 * size) {
+      slots = new int[64];
+    } else {
+      Arrays.fill(slots, 0);
+    }
+    size = 0;
+    dataSize = 0;
+  }
+
   /** The id of the bytes. They are new if it equals what {@link #size} was before. */
   public int intern(byte[] bytes, int from, int to) {
     int length = to - from;

@@ -30,6 +30,12 @@ public final class ListBuilder extends VectorBuilder {
   }
 
   @Override
+  public void restart(int capacity) {
+    elements.restart(capacity);
+    super.restart(capacity);
+  }
+
+  @Override
   void addFiller() {
     endList();
   }

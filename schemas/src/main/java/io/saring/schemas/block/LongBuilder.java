@@ -17,6 +17,12 @@ public final class LongBuilder extends VectorBuilder {
   }
 
   @Override
+  public void restart(int capacity) {
+    super.restart(capacity);
+    values = values.length < capacity ? new long[capacity + capacity / 8] : values;
+  }
+
+  @Override
   void addFiller() {
     add(0);
   }

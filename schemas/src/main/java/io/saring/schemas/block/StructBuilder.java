@@ -31,6 +31,12 @@ public final class StructBuilder extends VectorBuilder {
   }
 
   @Override
+  public void restart(int capacity) {
+    members.forEach(member -> member.restart(capacity));
+    super.restart(capacity);
+  }
+
+  @Override
   void addFiller() {
     endStruct();
   }

@@ -3,8 +3,8 @@ package io.saring.schemas.block;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One column of a block. A vector never changes once built, so vectors share arrays freely. An
- * array may be longer than the vector, and what it holds at a null row means nothing.
+ * One column of a block. A vector never changes while it is in use, so vectors share arrays freely.
+ * An array may be longer than the vector, and what it holds at a null row means nothing.
  */
 public sealed interface Vector
     permits LongVector,

@@ -4,7 +4,7 @@ import io.saring.schemas.type.Type;
 import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
-/** Appends values to a vector. It is spent once it has built. */
+/** Appends values to a vector. Once it has built, it takes no more until {@link #restart}. */
 public abstract sealed class VectorBuilder
     permits LongBuilder, DoubleBuilder, WideBuilder, BytesBuilder, ListBuilder, StructBuilder {
   int size;
@@ -50,6 +50,14 @@ public abstract sealed class VectorBuilder
   }
 
   public abstract Vector build();
+
+  /**
+   * Begins another vector of about so many rows in the same memory, which spoils the one built
+   * before. Fresh arrays for every block would keep the collector busy.
+   */
+  public void restart(int capacity) {
+    truncate(0);
+  }
 
   abstract void addFiller();
 

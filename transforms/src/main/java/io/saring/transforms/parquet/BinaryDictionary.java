@@ -8,7 +8,7 @@ import org.apache.parquet.column.statistics.Statistics;
 final class BinaryDictionary extends ChunkDictionary {
   private Binaries source = Binaries.NONE;
   private int[] rows = new int[0];
-  private Interner interner = new Interner();
+  private final Interner interner = new Interner();
   private long bytes;
   private Binaries distinct = Binaries.NONE;
 
@@ -46,7 +46,7 @@ final class BinaryDictionary extends ChunkDictionary {
 
   @Override
   void clear(int maxSize) {
-    interner = new Interner();
+    interner.clear();
     bytes = 0;
     knownIds = Scratch.atLeast(knownIds, source.vector().size());
   }

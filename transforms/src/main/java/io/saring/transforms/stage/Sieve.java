@@ -18,6 +18,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Decodes a slice and holds it to the contract, a block at a time. It needs no runner. */
@@ -88,12 +89,17 @@ public final class Sieve {
 
   private Tally count(Slice slice, Records records, Checked checked) {
     Map<String, Tally.Rejects> byRule = new HashMap<>();
-    for (Reject reject : checked.rejects()) {
-      byRule.merge(
-          reject.rule(),
-          new Tally.Rejects(1, slice.delivery().raw(), records.line(reject.row()), reject.reason()),
-          Tally.Rejects::plus);
-    }
+    checked.rejects().stream()
+        .collect(Collectors.groupingBy(Reject::rule))
+        .forEach(
+            (rule, rejects) ->
+                byRule.put(
+                    rule,
+                    new Tally.Rejects(
+                        rejects.size(),
+                        slice.delivery().raw(),
+                        records.line(rejects.get(0).row()),
+                        rejects.get(0).reason())));
     long accepted = checked.accepted().stream().mapToLong(Partition::size).sum();
     BitSet markers = Changes.markers(contract.keying(), checked);
     long deletes = markers.stream().filter(checked.skipped()::get).count();

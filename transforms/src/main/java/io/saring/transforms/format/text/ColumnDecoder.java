@@ -11,7 +11,7 @@ final class ColumnDecoder {
   private final int[] fields;
   private final ValueDecoder decoder;
   private final Vector fallback;
-  private VectorBuilder values;
+  private final VectorBuilder values;
   private Faults faults = new Faults();
 
   ColumnDecoder(Column column, int[] fields, ValueDecoder decoder, Vector fallback) {
@@ -23,7 +23,7 @@ final class ColumnDecoder {
   }
 
   void start(int capacity) {
-    values = VectorBuilder.of(column.type(), capacity);
+    values.restart(capacity);
     faults = new Faults();
   }
 
@@ -31,6 +31,7 @@ final class ColumnDecoder {
   void decode(byte[] text, long[] cells, int width, int rows) {
     VectorBuilder out = values;
     int only = fields.length == 1 ? fields[0] : -1;
+
     for (int row = 0, first = 0; row < rows; row++, first += width) {
       long cell = only >= 0 ? cells[first + only] : choose(text, cells, first);
       if (decoder.isAbsent(text, cell)) {

@@ -10,6 +10,7 @@ import io.saring.transforms.format.Span;
 import io.saring.transforms.format.UnreadableException;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Reads JSON Lines, JSON documents or CSV. */
 public final class TextFormat implements FormatReader {
@@ -18,6 +19,7 @@ public final class TextFormat implements FormatReader {
   private final ReadOptions options;
   private final TextWindow window = new TextWindow();
   private final InputFields fields;
+  private @Nullable TextReader reader;
 
   public TextFormat(Format format, Contract contract, ReadOptions options) {
     this.format = format;
@@ -28,8 +30,11 @@ public final class TextFormat implements FormatReader {
 
   @Override
   public RecordReader open(RawObject raw, Span span) throws UnreadableException {
-    return new TextReader(
-        contract, options, fields, scanner(raw, span), span.end(), format == Format.CSV);
+    RecordScanner scanner = scanner(raw, span);
+    if (reader == null) {
+      reader = new TextReader(contract, options, fields, scanner, format == Format.CSV);
+    }
+    return reader.start(scanner, span.end());
   }
 
   @Override

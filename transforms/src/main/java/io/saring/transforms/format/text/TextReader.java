@@ -29,19 +29,23 @@ final class TextReader implements RecordReader, Records {
   private static final int BLOCK_BYTES = 72 << 20;
   private static final int BLOCK_VALUES = 4 << 20;
   private static final int BLOCK_ROWS = 1 << 19;
+
+  /** A fault's message takes far more memory than a value. */
+  private static final int BLOCK_FAULTS = 1 << 17;
+
   private static final int BATCH_CELLS = 2048;
   private static final int KEPT_OF_AN_OVERLONG_RECORD = 1024;
 
   private final InputFields fields;
-  private final RecordScanner scanner;
   private final TextWindow window;
-  private final long end;
   private final List<ColumnDecoder> columns = new ArrayList<>();
   private final int maxRows;
   private final int batchRows;
   private final int batchBytes;
   private final long[] cells;
 
+  private RecordScanner scanner;
+  private long end;
   private int size;
   private long[] lines = new long[0];
   private int[] starts = new int[0];
@@ -53,11 +57,10 @@ final class TextReader implements RecordReader, Records {
       ReadOptions options,
       InputFields fields,
       RecordScanner scanner,
-      long end,
       boolean isCsv) {
     this.fields = fields;
     this.scanner = scanner;
-    this.end = end;
+
     window = scanner.window;
     for (Column column : contract.columns()) {
       Spelling spelling = new Spelling(column.formats(), options.locale(), contract.zone(), true);
@@ -74,6 +77,13 @@ final class TextReader implements RecordReader, Records {
     batchBytes = vectors > columns.size() ? BLOCK_VALUES / vectors : BLOCK_BYTES;
     batchRows = Math.max(32, BATCH_CELLS / Math.max(1, fields.count()));
     cells = new long[batchRows * fields.count()];
+  }
+
+  /** Starts on a span. The memory and dictionaries of the one before serve again. */
+  TextReader start(RecordScanner spanScanner, long spanEnd) {
+    scanner = spanScanner;
+    end = spanEnd;
+    return this;
   }
 
   private static int vectors(Type type) {
@@ -100,11 +110,13 @@ final class TextReader implements RecordReader, Records {
     reserve(expected);
     while (rows > 0) {
       long elements = 0;
+      int faults = 0;
       for (ColumnDecoder column : columns) {
         column.decode(window.bytes, cells, fields.count(), rows);
         elements += column.elements();
+        faults += column.faults().count();
       }
-      rows = size < maxRows && elements < BLOCK_VALUES ? scanBatch() : 0;
+      rows = size < maxRows && elements < BLOCK_VALUES && faults < BLOCK_FAULTS ? scanBatch() : 0;
     }
     return this;
   }

@@ -23,6 +23,11 @@ final class TextWindow {
   /** Small enough that a scanner finds what was just read still in the processor's cache. */
   private static final int READ_BYTES = 1 << 17;
 
+  /** What finding a header or the bounds of slices gets by with. */
+  private static final int PEEK_BYTES = 4 * READ_BYTES;
+
+  private static final int USUAL_BLOCK_BYTES = 64 << 20;
+
   /** Room for a last line end, and for reading whole words past it. */
   private static final int PADDING = 64;
 
@@ -163,7 +168,13 @@ final class TextWindow {
 
   private boolean read() throws UnreadableException {
     if (filled + READ_BYTES + PADDING > bytes.length) {
-      bytes = Arrays.copyOf(bytes, filled + Math.min(3 * filled, 24 << 20) + READ_BYTES + PADDING);
+      // A text that proves long gets its room at once, instead of being copied at every step.
+      long wanted =
+          filled < PEEK_BYTES ? PEEK_BYTES : Math.min(expectedBytes(), USUAL_BLOCK_BYTES) * 9 / 8;
+      bytes =
+          Arrays.copyOf(
+              bytes,
+              (int) Math.max(wanted, filled + Math.min(filled, 16 << 20)) + READ_BYTES + PADDING);
     }
     try {
       int count = input.readNBytes(bytes, filled, (int) Math.min(READ_BYTES, unread));
