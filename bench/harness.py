@@ -1,12 +1,15 @@
 """Makes workloads, and times and checks whole processes on them."""
+import contextlib
 import dataclasses
 import json
 import os
 import pathlib
+import re
 import shutil
 import statistics
 import subprocess
 import sys
+import threading
 import time
 from collections.abc import Callable, Sequence
 
@@ -31,10 +34,20 @@ def timed(command: Sequence[object], env: dict[str, str] | None = None) -> Measu
     os.sync()
     start = time.perf_counter()
     process = subprocess.Popen([str(part) for part in command], env=os.environ | (env or {}), stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status != 0:
+    peak = [0.0]
+    threading.Thread(target=watch_memory, args=(process, peak), daemon=True).start()
+    if process.wait() != 0:
         sys.exit(f"failed: {' '.join(map(str, command))}")
-    return Measure(time.perf_counter() - start, usage.ru_maxrss / 1024)
+    return Measure(time.perf_counter() - start, peak[0])
+
+
+def watch_memory(process: subprocess.Popen[bytes], peak: list[float]) -> None:
+    """The kernel's own figure at exit would include this process, from which the child was forked."""
+    with contextlib.suppress(OSError):
+        while process.returncode is None:
+            time.sleep(0.05)
+            if mark := re.search(r"VmHWM:\s*(\d+)", pathlib.Path(f"/proc/{process.pid}/status").read_text()):
+                peak[0] = int(mark[1]) / 1024
 
 
 def report(title: str, times: dict[str, Measure], finding: str, met: bool | None) -> None:

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.saring.pipeline.Project;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -117,6 +118,24 @@ class RowsTest {
                 + "partition: {code_group: code, even: id % 2 = 0}");
     assertThat(renamed.run().partitions()).hasSize(6);
     assertThat(renamed.curated("id, length(code)")).isEqualTo("1|0; 2|4; 3|3; 4|130; 5|5; 6|NULL");
+  }
+
+  @Test
+  void aWideFileThatFailsInEveryColumnFitsInMemory() throws IOException {
+    List<String> names = IntStream.range(0, 400).mapToObj(column -> "c" + column).toList();
+    Project project =
+        new Project(
+            home,
+            SOURCE
+                + names.stream()
+                    .map(name -> name + ": boolean")
+                    .collect(joining(", ", "contract: {columns: {", "}}")));
+    project.write(
+        "in/a.csv",
+        IntStream.range(2, 20_000)
+            .mapToObj(row -> String.join(",", Collections.nCopies(400, Integer.toString(row))))
+            .collect(joining("\n", String.join(",", names) + "\n", "")));
+    assertThat(project.run().quarantined()).isEqualTo(19_998);
   }
 
   @Test

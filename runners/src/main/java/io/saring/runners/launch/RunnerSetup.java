@@ -48,7 +48,7 @@ public final class RunnerSetup {
           case "direct" ->
               new Runner(
                   setup::directOptions,
-                  DirectTuning::dropReshuffles,
+                  DirectTuning::dropShuffles,
                   setup.workers,
                   Runner.SLICE_BYTES,
                   setup.heap * 2 / 5);

@@ -9,6 +9,12 @@ import org.jspecify.annotations.Nullable;
 /** Runs a slow parse once per distinct text. */
 final class Memo implements TextParser {
   private static final int CAPACITY = 1 << 16;
+
+  /**
+   * A file under the wrong contract fails in every column, and each memo would fill for nothing.
+   */
+  private static final int CAPACITY_FOR_FAILURES = 1 << 10;
+
   private static final int LONGEST = 200;
 
   interface SlowParser {
@@ -16,7 +22,8 @@ final class Memo implements TextParser {
   }
 
   private final SlowParser slow;
-  private Interner texts = new Interner();
+  private final Interner texts = new Interner();
+  private int failures;
   private long[] values = new long[64];
   private @Nullable String[] problems = new String[64];
 
@@ -29,8 +36,9 @@ final class Memo implements TextParser {
     if (to - from > LONGEST) {
       return "is far too long for its type";
     }
-    if (texts.size() == CAPACITY) {
-      texts = new Interner();
+    if (texts.size() == CAPACITY || failures == CAPACITY_FOR_FAILURES) {
+      texts.clear();
+      failures = 0;
     }
     int known = texts.size();
     int id = texts.intern(text, from, to);
@@ -52,7 +60,8 @@ final class Memo implements TextParser {
       values[id] = slow.read(text);
       problems[id] = null;
     } catch (Unfit e) {
-      problems[id] = e.problem();
+      problems[id] = e.problem().intern();
+      failures++;
     }
   }
 }

@@ -33,9 +33,10 @@ public record Landing(
   /** The notes in a staging folder, oldest first. */
   public static List<Landing> in(Staging staging) throws IOException {
     List<Landing> landings = new ArrayList<>();
-    for (String name : staging.store().names(staging.key(FOLDER))) {
+    for (String name : staging.store().names(staging.scratch(FOLDER))) {
       try {
-        landings.add(Json.parse(staging.store().read(staging.key(FOLDER + name)), Landing.class));
+        landings.add(
+            Json.parse(staging.store().read(staging.scratch(FOLDER + name)), Landing.class));
       } catch (JsonProcessingException cutShortByACrash) {
         // That fetch never finished, so its file counts as unseen.
       }
@@ -51,6 +52,6 @@ public record Landing(
   }
 
   void writeTo(Staging staging) throws IOException {
-    staging.store().write(staging.key(FOLDER + id + ".json"), Json.bytes(this));
+    staging.store().write(staging.scratch(FOLDER + id + ".json"), Json.bytes(this));
   }
 }

@@ -54,10 +54,10 @@ public record Receipt(
   /** Reads the receipts in a staging folder and removes them, ready for another pass. */
   public static List<Receipt> collect(Staging staging) throws IOException {
     List<Receipt> receipts = new ArrayList<>();
-    for (String name : staging.store().names(staging.key(FOLDER))) {
-      receipts.add(Json.parse(staging.store().read(staging.key(FOLDER + name)), Receipt.class));
+    for (String name : staging.store().names(staging.scratch(FOLDER))) {
+      receipts.add(Json.parse(staging.store().read(staging.scratch(FOLDER + name)), Receipt.class));
     }
-    staging.store().deleteFolder(staging.key(FOLDER));
+    staging.store().deleteFolder(staging.scratch(FOLDER));
     return receipts;
   }
 
@@ -69,6 +69,6 @@ public record Receipt(
   void writeTo(Staging staging) throws IOException {
     staging
         .store()
-        .write(staging.key(FOLDER + delivery + "-" + span.start() + ".json"), Json.bytes(this));
+        .write(staging.scratch(FOLDER + delivery + "-" + span.start() + ".json"), Json.bytes(this));
   }
 }

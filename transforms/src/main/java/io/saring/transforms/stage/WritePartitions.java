@@ -13,8 +13,8 @@ import org.apache.beam.sdk.values.PDone;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes each file into staging under its own key: zone, partition folders and name. Beam's shard
- * numbers play no part, because two bundles can be given the same one.
+ * Writes each file into staging, at the place for its key: zone, partition folders and name. Beam's
+ * shard numbers play no part, because two bundles can be given the same one.
  */
 public final class WritePartitions extends PTransform<PCollectionList<StagedFile>, PDone> {
 
@@ -35,8 +35,9 @@ public final class WritePartitions extends PTransform<PCollectionList<StagedFile
                 .withDestinationCoder(StringUtf8Coder.of())
                 .via(new WholeFile())
                 .to(staging.store().location(staging.folder()))
-                .withTempDirectory(staging.store().location(staging.key("temp")))
-                .withNaming(key -> (window, pane, shards, shard, compression) -> key));
+                .withTempDirectory(staging.store().location(staging.scratch("temp")))
+                .withNaming(
+                    key -> (window, pane, shards, shard, compression) -> Staging.name(key)));
     return PDone.in(files.getPipeline());
   }
 

@@ -1,9 +1,12 @@
 package io.saring.transforms.store;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.hash.Hashing;
 import java.io.Serializable;
 
 /**
- * One run's unpublished work. A file bound for the lake waits under the key that it will have.
+ * One run's unpublished work.
  *
  * @param run a name that no other run has
  */
@@ -16,7 +19,22 @@ public record Staging(Lake lake, String run) implements Serializable {
     return lake.staging() + run + "/";
   }
 
+  /**
+   * Where a file waits that is bound for this key of the lake. Files are spread over many folders,
+   * because Beam lists the whole folder of each file that it finishes.
+   */
   public String key(String lakeKey) {
-    return folder() + lakeKey;
+    return folder() + name(lakeKey);
+  }
+
+  /** The part of {@link #key} below the {@link #folder}. */
+  public static String name(String lakeKey) {
+    String hash = Hashing.sha256().hashString(lakeKey, UTF_8).toString();
+    return "files/" + hash.substring(0, 2) + "/" + hash.substring(2, 32);
+  }
+
+  /** A place for something that never leaves staging. */
+  public String scratch(String name) {
+    return folder() + name;
   }
 }

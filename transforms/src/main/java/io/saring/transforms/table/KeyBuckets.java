@@ -79,7 +79,7 @@ final class KeyBuckets {
   /** Frees the disk at once, which often spares it from being written at all. */
   void discard() throws IOException {
     writers.clear();
-    staging.store().deleteFolder(staging.key("keys"));
+    staging.store().deleteFolder(staging.scratch("keys"));
   }
 
   /** Adds records on one thread. */
@@ -109,7 +109,7 @@ final class KeyBuckets {
 
     private void spill() throws IOException {
       Spill spill =
-          new Spill(staging.key("keys/" + spillsBegun.incrementAndGet()), new int[count + 1]);
+          new Spill(staging.scratch("keys/" + spillsBegun.incrementAndGet()), new int[count + 1]);
       try (OutputStream out = staging.store().create(spill.key())) {
         for (int bucket = 0; bucket < count; bucket++) {
           out.write(buffers[bucket], 0, sizes[bucket]);

@@ -10,12 +10,10 @@ import io.saring.schemas.block.Vector;
 import io.saring.schemas.contract.Contract;
 import io.saring.schemas.type.Field;
 import io.saring.transforms.ledger.DataFile;
-import io.saring.transforms.ledger.KeyRange;
 import io.saring.transforms.stage.Changes;
 import io.saring.transforms.store.Parallel;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
@@ -96,8 +94,7 @@ final class KeyScan {
     private final boolean touches;
     private final boolean findsRange;
     private final SortableBytes row = new SortableBytes();
-    private byte[] least = new byte[0];
-    private byte[] greatest = new byte[0];
+    private final KeyBounds bounds = new KeyBounds();
 
     FileScan(FoldInput input, KeyBuckets.Writer writer) {
       this.input = input;
@@ -133,7 +130,7 @@ final class KeyScan {
                           first,
                           isChange ? requireNonNull(ranks.get(origin)) : 0)));
       if (findsRange) {
-        input.setKeys(KeyRange.of(least, greatest));
+        input.setKeys(bounds.range());
       }
     }
 
@@ -152,7 +149,7 @@ final class KeyScan {
           continue;
         }
         if (findsRange) {
-          widenRange(keyLength);
+          bounds.add(row.bytes, keyLength);
         }
         Changes.Action action = isChange ? rank(columns, at, deliveryRank) : Changes.Action.UPSERT;
         // An older snapshot matters only for the keys that the newest could not give.
@@ -184,17 +181,6 @@ final class KeyScan {
       return actions instanceof DictionaryVector shared
           ? Changes.Action.of((BytesVector) shared.values(), shared.ids()[at])
           : Changes.Action.of((BytesVector) actions, at);
-    }
-
-    private void widenRange(int length) {
-      if (Arrays.compareUnsigned(row.bytes, 0, length, greatest, 0, greatest.length) > 0) {
-        greatest = greatest.length == length ? greatest : new byte[length];
-        System.arraycopy(row.bytes, 0, greatest, 0, length);
-      }
-      if (least.length == 0
-          || Arrays.compareUnsigned(row.bytes, 0, length, least, 0, least.length) < 0) {
-        least = Arrays.copyOf(row.bytes, length);
-      }
     }
   }
 }
