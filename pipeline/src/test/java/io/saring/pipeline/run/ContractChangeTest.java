@@ -68,6 +68,23 @@ class ContractChangeTest {
   }
 
   @Test
+  void jsonAndNestedColumnsSurviveWideningAndCompaction() throws IOException {
+    String head = "source: {files: in/*.jsonl}\nkey: id\ncontract: {columns: {id: int, ";
+    Project nested =
+        new Project(home.resolve("nested"), head + "j: json, s: \"struct<j: json, n: int>\"}}")
+            .write("in/a.jsonl", "{\"id\":1,\"j\":\"a\",\"s\":{\"j\":[1],\"n\":2}}\n");
+    nested.run();
+    nested
+        .define(
+            head + "j: {type: json, optional: true}, s: \"struct<j: json, n: long, m: date>\"}}")
+        .write("in/b.jsonl", "{\"id\":2,\"s\":{\"j\":\"x\"}}\n")
+        .run();
+    nested.launcher().compact();
+    assertThat(nested.curated("id, j, s.j, s.n, s.m"))
+        .isEqualTo("1|\"a\"|[1]|2|NULL; 2|NULL|\"x\"|NULL|NULL");
+  }
+
+  @Test
   void aColumnThatRawAlreadyHadIsPointedOutAndFilledByARebuild() throws IOException {
     assertThat(define(OLD + ", extra: {type: int, optional: true}", "").run().notes().toString())
         .contains("version 2", "have extra in raw");

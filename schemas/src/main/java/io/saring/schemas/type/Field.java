@@ -9,6 +9,10 @@ public record Field(String name, Type type, boolean nullable, String description
     return new Field(name, type, true, "");
   }
 
+  public Field withJsonAsText() {
+    return new Field(name, type.withJsonAsText(), nullable, description);
+  }
+
   public static Field required(String name, Type type) {
     return new Field(name, type, false, "");
   }

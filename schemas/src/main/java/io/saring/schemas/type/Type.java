@@ -87,6 +87,13 @@ public record Type(Kind kind, int precision, int scale, List<Field> fields)
     };
   }
 
+  /** The type as it comes back from Parquet, where JSON is text at any depth. */
+  public Type withJsonAsText() {
+    return kind == Kind.JSON
+        ? STRING
+        : new Type(kind, precision, scale, fields.stream().map(Field::withJsonAsText).toList());
+  }
+
   public boolean isNested() {
     return kind == Kind.LIST || kind == Kind.MAP || kind == Kind.STRUCT;
   }

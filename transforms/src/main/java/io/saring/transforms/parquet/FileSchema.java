@@ -2,7 +2,6 @@ package io.saring.transforms.parquet;
 
 import static org.apache.parquet.schema.LogicalTypeAnnotation.dateType;
 import static org.apache.parquet.schema.LogicalTypeAnnotation.decimalType;
-import static org.apache.parquet.schema.LogicalTypeAnnotation.jsonType;
 import static org.apache.parquet.schema.LogicalTypeAnnotation.listType;
 import static org.apache.parquet.schema.LogicalTypeAnnotation.mapType;
 import static org.apache.parquet.schema.LogicalTypeAnnotation.stringType;
@@ -69,9 +68,10 @@ record FileSchema(
           case DECIMAL ->
               unscaled(type.precision(), repetition)
                   .as(decimalType(type.scale(), type.precision()));
-          case STRING -> Types.primitive(BINARY, repetition).as(stringType());
+          // Polars would give bytes for a column that is marked as JSON.
+          case STRING, JSON -> Types.primitive(BINARY, repetition).as(stringType());
           case BYTES -> Types.primitive(BINARY, repetition);
-          case JSON -> Types.primitive(BINARY, repetition).as(jsonType());
+
           case DATE -> Types.primitive(INT32, repetition).as(dateType());
           case TIME -> Types.primitive(INT64, repetition).as(timeType(false, TimeUnit.MICROS));
           case TIMESTAMP, TIMESTAMPTZ ->

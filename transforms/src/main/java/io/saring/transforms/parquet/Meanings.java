@@ -12,10 +12,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * Reads a leaf's annotation, old or new. One that is unknown leaves the physical type.
  *
- * @param checksJson whether text marked as JSON might not be
  * @param int96 the timestamp type for INT96, which fits neither precision in full
  */
-record Meanings(boolean checksJson, Type int96) {
+record Meanings(Type int96) {
   private static final long MILLIS = 1_000;
   private static final long MICROS = 1_000_000;
   private static final long NANOS = 1_000_000_000;
@@ -95,7 +94,7 @@ record Meanings(boolean checksJson, Type int96) {
 
   private Meaning binaries(int length, LogicalType logical, @Nullable ConvertedType old) {
     if (logical.isSetJSON() || old == ConvertedType.JSON) {
-      return checksJson ? BinaryMeanings.json() : BinaryMeanings.text(Type.JSON);
+      return BinaryMeanings.json();
     }
     if (logical.isSetSTRING()
         || logical.isSetENUM()

@@ -58,16 +58,12 @@ public final class ParquetDecoder implements Closeable {
   }
 
   public static ParquetDecoder open(Store store, String key) throws IOException {
-    return open(store, key, new Meanings(false, Type.TIMESTAMP));
+    return open(store, key, Type.TIMESTAMP);
   }
 
-  /** Opens a file whose JSON columns cannot be trusted, with the timestamp type for INT96. */
-  public static ParquetDecoder openForeign(Store store, String key, Type int96) throws IOException {
-    return open(store, key, new Meanings(true, int96));
-  }
-
-  private static ParquetDecoder open(Store store, String key, Meanings meanings)
-      throws IOException {
+  /** Opens a file, with the timestamp type that INT96 is to have. */
+  public static ParquetDecoder open(Store store, String key, Type int96) throws IOException {
+    Meanings meanings = new Meanings(int96);
     SeekableByteChannel file = store.open(key);
     try {
       return new ParquetDecoder(store.location(key), file, meanings);

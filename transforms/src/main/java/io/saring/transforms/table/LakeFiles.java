@@ -55,7 +55,8 @@ public final class LakeFiles {
             stored.contains(field.name())
                 ? decoder.fields().get(stored.indexOf(field.name())).type()
                 : field.type();
-        if (!Widening.holds(type, field.type()) || type.storage() != field.type().storage()) {
+        if (!Widening.holds(type, field.type().withJsonAsText())
+            || type.storage() != field.type().storage()) {
           throw new IOException(
               store.location(key)
                   + " has "

@@ -205,7 +205,7 @@ class ForeignFilesTest {
           row.append("t", new NanoTime(2_440_588, i == 70 ? 1 : 0));
         });
     try (ParquetDecoder decoder =
-        ParquetDecoder.openForeign(new LocalStore(folder), "file.parquet", Type.TIMESTAMP)) {
+        ParquetDecoder.open(new LocalStore(folder), "file.parquet", Type.TIMESTAMP)) {
       ParquetDecoder.Decoded decoded = decoder.nextWithFaults();
       assertThat(decoded.faults().stream().map(faults -> faults.rows().toString()))
           .containsExactly("{40}", "{50}", "{60}", "{70}");

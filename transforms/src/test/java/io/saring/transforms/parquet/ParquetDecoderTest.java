@@ -28,7 +28,7 @@ class ParquetDecoderTest {
     List<Object> rows =
         TestFiles.column(1000, i -> i % 9 == 0 ? null : RandomColumns.hex("s" + i % 3));
     try (ParquetDecoder decoder = open(TestFiles.encode(fields, List.of(rows), new Random(0)))) {
-      assertThat(decoder.fields()).isEqualTo(fields);
+      assertThat(decoder.fields()).isEqualTo(fields.stream().map(Field::withJsonAsText).toList());
       assertThat(((DictionaryVector) decoder.next().column(0)).values().size()).isEqualTo(4);
     }
   }

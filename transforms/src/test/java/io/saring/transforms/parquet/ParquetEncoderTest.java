@@ -57,7 +57,7 @@ class ParquetEncoderTest {
           decimal(38,38) | required fixed_len_byte_array(16) f (DECIMAL(38,38))
           string         | required binary f (STRING)
           bytes          | required binary f
-          json           | required binary f (JSON)
+          json           | required binary f (STRING)
           date           | required int32 f (DATE)
           time           | required int64 f (TIME(MICROS,false))
           timestamp      | required int64 f (TIMESTAMP(MICROS,false))

@@ -159,7 +159,7 @@ class RoundTripTest {
           duck.rows(file, fields),
           rows.stream().map(row -> DuckReader.visible(Type.struct(fields), row)).toList());
       try (ParquetDecoder decoder = TestFiles.open(file)) {
-        assertThat(decoder.fields()).isEqualTo(fields);
+        assertThat(decoder.fields()).isEqualTo(fields.stream().map(Field::withJsonAsText).toList());
         assertSameRows(fields, VectorValues.rows(decoder), rows);
       }
       StatisticsCheck.assertTrueTo(file, fields, rows);

@@ -85,7 +85,7 @@ public final class DatumDecoder {
     }
     width = Math.max(1, types.stream().mapToInt(ValueReaders::width).sum());
     ownNameBytes = DatumJson.nameBytes(schema);
-    builders = new VectorBuilder[needed.length];
+    builders = types.stream().map(type -> VectorBuilder.of(type, 0)).toArray(VectorBuilder[]::new);
     unfit = new Faults[needed.length];
     start(0);
   }
@@ -94,8 +94,9 @@ public final class DatumDecoder {
   public void start(long expected) {
     int capacity = (int) Math.min(expected, Math.min(BLOCK_ROWS, BLOCK_VALUES / width) + 1);
     // Lists pass their room on to their elements, of which there may be none.
-    Arrays.setAll(
-        builders, i -> VectorBuilder.of(types.get(i), types.get(i).isNested() ? 0 : capacity));
+    for (int i = 0; i < builders.length; i++) {
+      builders[i].restart(types.get(i).isNested() ? 0 : capacity);
+    }
     Arrays.setAll(unfit, i -> new Faults());
     malformed = new Faults();
     size = 0;

@@ -40,7 +40,7 @@ final class ParquetFile implements AutoCloseable {
           "a Parquet file cannot be read inside gzip or zstd. Deliver it as it is: its pages are compressed already.");
     }
     try {
-      return new ParquetFile(raw, int96, ParquetDecoder.openForeign(raw.store(), raw.key(), int96));
+      return new ParquetFile(raw, int96, ParquetDecoder.open(raw.store(), raw.key(), int96));
     } catch (IOException e) {
       throw unreadable(e);
     }
