@@ -8,7 +8,6 @@ import io.saring.transforms.ledger.Entry;
 import io.saring.transforms.ledger.Status;
 import io.saring.transforms.source.Fetch;
 import io.saring.transforms.source.Notice;
-import io.saring.transforms.store.Parallel;
 import io.saring.transforms.table.Draft;
 import io.saring.transforms.table.Judge;
 import io.saring.transforms.table.Policy;
@@ -47,15 +46,22 @@ public record Drafting(Draft draft, Policy policy, Sifter sifter) {
         List.of(),
         chosen.and(
             entry ->
-                Set.of(Status.LANDED, Status.LIVE, Status.BACKING, Status.HELD)
-                    .contains(entry.status())));
+                entry.status() == Status.SUPERSEDED
+                    ? !wasReadUnderTheseRules(entry)
+                    : Set.of(Status.LANDED, Status.LIVE, Status.BACKING, Status.HELD)
+                        .contains(entry.status())));
     settle(chosen);
     return !paths.isEmpty();
   }
 
   void accept(String name) throws IOException {
-    long id = Deliveries.find(draft.entries(), name, Set.of(Status.HELD)).id();
-    draft.put(draft.entry(id).overruled());
+    long id =
+        draft.entries().stream()
+            .filter(entry -> entry.status() == Status.RETRACTED && name.equals("" + entry.id()))
+            .findAny()
+            .orElseGet(() -> Deliveries.find(draft.entries(), name, Set.of(Status.HELD)))
+            .id();
+    draft.put(draft.entry(id).overruled().with(Status.LANDED));
     read(List.of(), entry -> entry.id() == id);
     String unreadable = requireNonNull(draft.entry(id).reading()).unreadable();
     if (unreadable != null) {
@@ -68,15 +74,18 @@ public record Drafting(Draft draft, Policy policy, Sifter sifter) {
     Entry entry =
         Deliveries.find(draft.entries(), name, Set.of(Status.HELD, Status.LIVE, Status.BACKING));
     draft.put(entry.with(Status.RETRACTED));
-    settle(other -> false);
+    // The holds that it had settled are open again.
+    settle(
+        other ->
+            other.status() == Status.SUPERSEDED
+                && (policy.contract().keying().snapshot()
+                    || other.delivery().path().equals(entry.delivery().path())));
     return entry.delivery();
   }
 
   private List<Notice> read(List<Fetch> fetches, Predicate<Entry> wanted) throws IOException {
     List<Delivery> stored = draft.entries().stream().filter(wanted).map(Entry::delivery).toList();
-    Parallel.map(
-        stored, delivery -> RawCheck.require(draft.staging().store(), draft.slice(delivery)));
-    return sifter.read(draft, fetches, stored);
+    return sifter.read(draft, fetches, RawCheck.intact(draft, stored));
   }
 
   /**
@@ -84,14 +93,23 @@ public record Drafting(Draft draft, Policy policy, Sifter sifter) {
    * one.
    */
   private void settle(Predicate<Entry> reopened) throws IOException {
+    // What a dead run landed has no counts yet to be judged by.
+    read(List.of(), entry -> entry.reading() == null);
     while (true) {
-      Judge.decide(draft, policy, reopened.or(entry -> draft.isFresh(entry.id())));
+      Judge.decide(draft, policy, reopened.or(this::mayStandOtherwise));
       Set<Long> unread = draft.unread().stream().map(Entry::id).collect(Collectors.toSet());
       if (unread.isEmpty()) {
         return;
       }
       read(List.of(), entry -> unread.contains(entry.id()));
     }
+  }
+
+  /** Whether a reading of this command can overturn its verdict from an earlier round. */
+  private boolean mayStandOtherwise(Entry entry) {
+    return draft.isFresh(entry.id())
+        || (entry.status() == Status.SUPERSEDED
+            && draft.statusBefore(entry.id()) != Status.SUPERSEDED);
   }
 
   private boolean wasReadUnderTheseRules(Entry entry) {

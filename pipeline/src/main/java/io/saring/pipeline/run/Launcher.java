@@ -103,7 +103,7 @@ public final class Launcher {
 
   private Summary change(String command, ShapeChange.Needs allowed, Work work) throws IOException {
     Instant started = clock.instant();
-    try (Table table = Table.open(pipeline.lake(), clock)) {
+    try (Table table = Table.open(pipeline.lake(), pipeline.source(), clock)) {
       State state = table.state();
       List<ShapeChange> changes =
           ShapeChange.between(

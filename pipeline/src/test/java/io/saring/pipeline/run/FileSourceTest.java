@@ -75,6 +75,32 @@ class FileSourceTest {
   }
 
   @Test
+  void aLakeInTheSourceFolderDoesNotFeedOnItsOwnFiles() throws IOException {
+    Project project =
+        new Project(home, "")
+            .write(
+                "pipeline.yaml",
+                "name: t\nlake: .\nsource: {files: \"**/*.{csv,parquet,json}\"}\n" + CONTRACT)
+            .write("in/a.csv", "id\n1\n");
+    project.run();
+    Summary again = project.run();
+    assertThat(List.of(again.deliveries(), again.held())).containsExactly(0, 0);
+  }
+
+  @Test
+  void aGlobThatGainsADateGivesItToTheFilesThatAreStillThere() throws IOException {
+    String contract =
+        "contract: {columns: {id: int, day: {type: date, optional: true, value: _file_date}}}";
+    Project project =
+        new Project(home, "source: {files: in/*.csv}\n" + contract)
+            .write("in/2026-01-05.csv", "id\n1\n");
+    project.run();
+    project.define("source: {files: \"in/{day}.csv\"}\n" + contract).run();
+    assertThat(project.curated("id, day")).isEqualTo("1|2026-01-05");
+    assertThat(project.run().read()).isZero();
+  }
+
+  @Test
   void aFileInRawIsRegisteredWhereItLies() throws IOException {
     Project project =
         new Project(home, "source: {files: \"lake/raw/t/day={day}/*.csv\"}\n" + CONTRACT)

@@ -70,7 +70,7 @@ class LakeTest {
 
   @Test
   void aSecondRunAtTheSameTimeIsRefused() throws IOException {
-    Table first = Table.open(project.pipeline().lake(), project.clock);
+    Table first = Table.open(project.pipeline().lake(), project.pipeline().source(), project.clock);
     assertThatThrownBy(project::run).hasMessageContaining("another run is already writing");
     first.close();
     assertThat(project.run().read()).isZero();
@@ -95,7 +95,8 @@ class LakeTest {
     project.write("in/2026-01-04.csv", "id\n4\n5\n");
     byte[] oneRow =
         Files.readAllBytes(home.resolve("lake/curated").resolve(project.files("curated").get(0)));
-    try (Table table = Table.open(project.pipeline().lake(), project.clock)) {
+    try (Table table =
+        Table.open(project.pipeline().lake(), project.pipeline().source(), project.clock)) {
       Draft draft = table.draft();
       new Passes(project.pipeline(), project.runner(), Progress.SILENT)
           .read(

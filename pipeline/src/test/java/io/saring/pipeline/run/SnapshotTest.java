@@ -78,4 +78,14 @@ class SnapshotTest {
     assertThat(project.curated("*")).isEqualTo("1|5");
     assertThat(project.files("changes")).hasSize(1);
   }
+
+  @Test
+  void aRejectedKeyFallsBackToAnOlderVersionWhenTheOneBetweenIsRetracted() throws IOException {
+    Project project = new Project(home, PLAIN + "key: id");
+    deliver(project, 1, "1,1\n");
+    deliver(project, 1, "1,2\n");
+    deliver(project, 1, "1,x\n2,3\n");
+    project.launcher().retract("2");
+    assertThat(project.curated("*")).isEqualTo("1|1; 2|3");
+  }
 }

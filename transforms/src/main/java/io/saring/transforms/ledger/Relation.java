@@ -5,5 +5,10 @@ public enum Relation {
   SAME,
   MORE_AT_THE_END,
   ONLY_THE_START,
-  OTHER
+  OTHER;
+
+  /** Whether the later version has all of the earlier one. */
+  public boolean continues() {
+    return this == SAME || this == MORE_AT_THE_END;
+  }
 }

@@ -14,8 +14,10 @@ public enum Status {
   REPLACED,
   /** It publishes no rows until something changes. */
   HELD,
-  /** It was held, and a later version of its file settled the matter. */
+  /** It was held, and a later version of its file settles the matter. */
   SUPERSEDED,
+  /** It was held, and its file went back to the published bytes. No delivery records that. */
+  REVERTED,
   /** Withdrawn by a person. */
   RETRACTED;
 

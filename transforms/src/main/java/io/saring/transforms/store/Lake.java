@@ -1,6 +1,7 @@
 package io.saring.transforms.store;
 
 import java.io.Serializable;
+import java.util.stream.Stream;
 
 /** Where one dataset keeps things in a lake. */
 public record Lake(Store store, String name) implements Serializable {
@@ -14,6 +15,13 @@ public record Lake(Store store, String name) implements Serializable {
 
   public String folder(Zone zone) {
     return zone.folder() + name + "/";
+  }
+
+  /** Whether Saring itself wrote this key for the dataset, outside raw. */
+  public boolean isDerived(String key) {
+    return key.startsWith(ledger())
+        || key.startsWith(staging())
+        || Stream.of(Zone.values()).map(this::folder).anyMatch(key::startsWith);
   }
 
   public String ledger() {

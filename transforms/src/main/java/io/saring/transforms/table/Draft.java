@@ -130,6 +130,12 @@ public final class Draft {
     freshPartitions.put(id, partitions);
   }
 
+  /** A reading under no rules, so that every run tries it again. */
+  void couldNotRead(long id, String reason) {
+    put(entry(id).with(new Reading("", Tally.NOTHING, reason)));
+    freshFiles.put(id, List.of());
+  }
+
   /** The rows accepted in this run from deliveries that are live, by partition. */
   public Map<String, Long> partitions() {
     Map<String, Long> total = new TreeMap<>();

@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Sets;
 import io.saring.schemas.contract.Column;
-import io.saring.schemas.contract.Provenance;
+import io.saring.transforms.format.NameMatcher;
 import io.saring.transforms.ledger.Delivery;
 import io.saring.transforms.ledger.Entry;
 import io.saring.transforms.ledger.Relation;
@@ -12,6 +12,7 @@ import io.saring.transforms.ledger.Tally;
 import io.saring.transforms.source.files.OnChange;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -40,8 +41,8 @@ final class Holds {
                         && last.tally().columnsFound().contains(column.name())
                         && !tally.columnsFound().contains(column.name()))
             .toList();
-    Set<String> brought = Sets.difference(tally.unknownFields(), last.tally().unknownFields());
-    if (lacking.isEmpty() || brought.isEmpty()) {
+    List<String> brought = lacking.isEmpty() ? List.of() : newFields(tally, last.tally(), policy);
+    if (brought.isEmpty()) {
       return null;
     }
     return "it lacks "
@@ -53,8 +54,22 @@ final class Holds {
         + ". If that is a new name, give the column both, as in from: ["
         + lacking.get(0).from().get(0)
         + ", "
-        + brought.iterator().next()
+        + brought.get(0)
         + "]. If not, accept it.";
+  }
+
+  /** Either may have been read under an older contract, which had other columns than this one. */
+  private static List<String> newFields(Tally tally, Tally last, Policy policy) {
+    NameMatcher<String> known = new NameMatcher<>();
+    Set<String> dropped = new HashSet<>(last.columnsFound());
+    for (Column column : policy.contract().columns()) {
+      dropped.remove(column.name());
+      column.from().forEach(origin -> known.define(origin.name(), origin::name));
+    }
+    dropped.forEach(name -> known.define(name, () -> name));
+    return Sets.difference(tally.unknownFields(), last.unknownFields()).stream()
+        .filter(field -> known.find(field) == null)
+        .toList();
   }
 
   static @Nullable String ofRejects(Entry entry, Policy policy) {
@@ -66,7 +81,7 @@ final class Holds {
   }
 
   /** A row that a snapshot fails to give would vanish from the table. */
-  static @Nullable String ofSnapshot(Entry entry, @Nullable Entry lastWithRows, Policy policy) {
+  static @Nullable String ofSnapshot(Entry entry, boolean followsRows, Policy policy) {
     Tally tally = entry.tally();
     if (tally.quarantined() > tally.keeps() && policy.maxRejects() == null) {
       return rejected(
@@ -76,7 +91,7 @@ final class Holds {
                   : "so the snapshot would drop rows that still exist")
           + " Correct the file, set max_rejects, or accept it as it is.";
     }
-    if (lastWithRows != null && tally.accepted() + tally.skipped() + tally.keeps() == 0) {
+    if (followsRows && tally.accepted() + tally.skipped() + tally.keeps() == 0) {
       return "it has no rows to publish, and as a snapshot it would empty the table. Deliver the file again, or accept it if that is meant.";
     }
     return null;
@@ -122,20 +137,15 @@ final class Holds {
             + ", and its path has no date. Set source.on_change to replace if it corrects the old rows, or to append if it brings new ones.";
   }
 
-  static @Nullable String ofCopy(Entry entry, List<Entry> liveTwins, Policy policy) {
+  static String ofCopy(Entry entry, Entry original) {
     Delivery delivery = entry.delivery();
-    for (Entry twin : liveTwins) {
-      boolean toldApart =
-          (policy.contract().stores(Provenance.FILE_DATE)
-                  && !Objects.equals(delivery.date(), twin.delivery().date()))
-              || (policy.contract().stores(Provenance.FILE_NAME)
-                  && !delivery.fileName().equals(twin.delivery().fileName()));
-      if (twin.tally().accepted() > 0 && !toldApart) {
-        return "it has the same bytes as "
-            + twin.delivery().path()
-            + ", so it would double those rows. Retract it, or accept it if they really happened twice.";
-      }
-    }
-    return null;
+    Delivery other = original.delivery();
+    return (delivery.sha256().equals(other.sha256())
+            ? "it has the same bytes as "
+            : delivery.size() > other.size() ? "it starts with the bytes of " : "it starts like ")
+        + other.path()
+        + ", so it would double those rows. Retract it, or retract delivery "
+        + other.id()
+        + " if this file takes over from that one, or accept it if the rows really happened twice.";
   }
 }

@@ -1,7 +1,5 @@
 package io.saring.transforms.table;
 
-import static java.util.Objects.requireNonNull;
-
 import com.google.common.collect.Lists;
 import io.saring.schemas.contract.Keying;
 import io.saring.transforms.ledger.Delivery;
@@ -10,13 +8,12 @@ import io.saring.transforms.ledger.Relation;
 import io.saring.transforms.ledger.Status;
 import io.saring.transforms.source.files.OnChange;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -32,27 +29,42 @@ public final class Judge {
   private final Policy policy;
   private final Keying keying;
   private final Versions versions;
-  private final Map<String, List<Long>> byChecksum = new HashMap<>();
+  private final Copies copies;
+
+  /** By id, the deliveries that are held only as copies, each with what came before it. */
+  private final Map<Long, Past> heldAsCopies = new TreeMap<>();
+
+  /**
+   * What came before a delivery.
+   *
+   * @param lastWithRows the last published delivery that had rows
+   * @param hasHolds whether any is held
+   */
+  private record Past(@Nullable Entry lastWithRows, boolean hasHolds) {
+    Past then(Entry entry) {
+      return new Past(
+          entry.status().isPublished() && entry.tally().read() > 0 ? entry : lastWithRows,
+          hasHolds || entry.status() == Status.HELD);
+    }
+  }
 
   private Judge(Draft draft, Policy policy) {
     this.draft = draft;
     this.policy = policy;
     keying = policy.contract().keying();
     versions = new Versions(draft);
-    draft
-        .entries()
-        .forEach(
-            entry ->
-                byChecksum
-                    .computeIfAbsent(entry.delivery().sha256(), sha256 -> new ArrayList<>())
-                    .add(entry.id()));
+    copies = new Copies(draft, versions, policy.contract());
   }
 
-  /** Judges the landed and the held deliveries, and also the published ones that are reopened. */
+  /**
+   * Judges the landed and the held deliveries, and also the published and superseded ones that are
+   * reopened.
+   */
   public static void decide(Draft draft, Policy policy, Predicate<Entry> reopened)
       throws IOException {
     for (Entry entry : draft.entries()) {
-      if (entry.status().isPublished() && reopened.test(entry)) {
+      if ((entry.status().isPublished() || entry.status() == Status.SUPERSEDED)
+          && reopened.test(entry)) {
         draft.put(entry.with(Status.LANDED));
       }
     }
@@ -63,19 +75,14 @@ public final class Judge {
     if (!keying.snapshot()) {
       versions.paths().forEach(this::crownNewest);
     }
-    // Publishing one delivery can free an earlier one, which was held as a copy of what it
-    // replaced.
+    // Publishing one delivery can free or reopen one that the round has passed.
     for (boolean published = true; published; ) {
       published = false;
-      Entry lastWithRows = null;
+      heldAsCopies.clear();
+      Past past = new Past(null, false);
       for (long id : draft.entries().stream().map(Entry::id).toList()) {
-        Status status = draft.entry(id).status();
-        if (status == Status.LANDED || status == Status.HELD) {
-          published |= judge(id, lastWithRows);
-        }
-        Entry judged = draft.entry(id);
-        lastWithRows =
-            judged.status().isPublished() && judged.tally().read() > 0 ? judged : lastWithRows;
+        published |= judge(id, past);
+        past = past.then(draft.entry(id));
       }
     }
     if (keying.snapshot()) {
@@ -83,55 +90,105 @@ public final class Judge {
     }
   }
 
-  private boolean judge(long id, @Nullable Entry lastWithRows) throws IOException {
+  /** Returns whether it published the delivery. */
+  private boolean judge(long id, Past past) throws IOException {
+    Status status = draft.entry(id).status();
+    if (status != Status.LANDED && status != Status.HELD) {
+      return false;
+    }
     Delivery delivery = draft.entry(id).delivery();
     Entry previous = versions.previous(delivery);
     if (previous != null
         && draft.holdsAgain(previous.delivery())
         && draft.statusBefore(id) == Status.HELD) {
-      // The file has gone back to its published bytes.
+      draft.put(draft.entry(id).with(Status.REVERTED));
+      return false;
+    }
+    if (isSettledLater(draft.entry(id))) {
       draft.put(draft.entry(id).with(Status.SUPERSEDED));
       return false;
     }
     OnChange onChange = onChange(delivery);
     Relation relation = previous == null ? Relation.OTHER : versions.relation(id, previous);
-    boolean continues = relation == Relation.SAME || relation == Relation.MORE_AT_THE_END;
-    Entry replaced = continues || onChange != OnChange.APPEND ? previous : null;
+    Entry replaced = relation.continues() || onChange != OnChange.APPEND ? previous : null;
     Entry entry = draft.entry(id);
     String hold = entry.reading() == null ? null : entry.reading().unreadable();
     if (hold == null && !entry.accepted()) {
       hold =
           Holds.first(
-              Holds.ofRename(entry, lastWithRows, policy),
+              Holds.ofRename(entry, past.lastWithRows(), policy),
               Holds.ofRejects(entry, policy),
-              keying.snapshot() ? Holds.ofSnapshot(entry, lastWithRows, policy) : null,
-              previous == null || continues
+              keying.snapshot()
+                  ? Holds.ofSnapshot(entry, past.lastWithRows() != null || past.hasHolds(), policy)
+                  : null,
+              previous == null || relation.continues()
                   ? null
-                  : Holds.ofVersion(entry, previous, relation, onChange),
-              keying.snapshot() || keying.hasKey()
-                  ? null
-                  : Holds.ofCopy(entry, twins(delivery, replaced), policy));
-    }
-    if (hold != null) {
-      draft.put(entry.heldFor(hold));
-      return false;
-    }
-    draft.put(
-        entry.liveIn(keying.snapshot() ? SNAPSHOT_SLOT : replaced == null ? id : replaced.slot()));
-    for (Entry earlier : versions.of(delivery.path())) {
-      // Where each version adds rows of its own, a new one says nothing about a held one.
-      boolean corrects =
-          replaced != null
-              || onChange != OnChange.APPEND
-              || (previous == null && policy.onChange() == null);
-      if (earlier.id() < id
-          && earlier.status() == Status.HELD
-          && (corrects || versions.relation(id, earlier) == Relation.MORE_AT_THE_END)) {
-        draft.put(earlier.with(Status.SUPERSEDED));
+                  : Holds.ofVersion(entry, previous, relation, onChange));
+      Entry original =
+          hold != null || keying.snapshot() || keying.hasKey()
+              ? null
+              : copies.originalOf(entry, replaced);
+      if (original != null) {
+        hold = Holds.ofCopy(entry, original);
+        heldAsCopies.put(id, past);
       }
     }
-    crownNewest(delivery.path());
+    if (hold != null) {
+      draft.put(draft.entry(id).heldFor(hold));
+      return false;
+    }
+    publish(draft.entry(id), replaced);
     return true;
+  }
+
+  private void publish(Entry entry, @Nullable Entry replaced) throws IOException {
+    long id = entry.id();
+    draft.put(
+        entry.liveIn(keying.snapshot() ? SNAPSHOT_SLOT : replaced == null ? id : replaced.slot()));
+    for (Entry other : versions.of(entry.delivery().path())) {
+      if (other.id() < id && other.status() == Status.HELD && settles(draft.entry(id), other)) {
+        draft.put(other.with(Status.SUPERSEDED));
+      } else if (other.id() > id
+          && other.status().isPublished()
+          && !draft.statusBefore(id).isPublished()) {
+        // It was compared with an older version than this one.
+        draft.put(other.with(Status.LANDED));
+      }
+    }
+    crownNewest(entry.delivery().path());
+    if (replaced != null) {
+      // At once, because in daily runs a freed copy goes before the next delivery.
+      for (long copy : List.copyOf(heldAsCopies.keySet())) {
+        Past past = heldAsCopies.remove(copy);
+        if (past != null) {
+          judge(copy, past);
+        }
+      }
+    }
+  }
+
+  private boolean isSettledLater(Entry entry) throws IOException {
+    if (entry.accepted() || draft.statusBefore(entry.id()).isPublished()) {
+      return false;
+    }
+    for (Entry later : versions.of(entry.delivery().path())) {
+      if (later.id() > entry.id() && later.status().isPublished() && settles(later, entry)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Where each version adds rows of its own, a new one seldom stands for a held one. */
+  private boolean settles(Entry published, Entry held) throws IOException {
+    if (onChange(published.delivery()) != OnChange.APPEND
+        || versions.relation(published.id(), held).continues()) {
+      return true;
+    }
+    Entry previous = versions.previous(published.delivery());
+    return previous == null
+        ? policy.onChange() == null
+        : previous.slot() == published.slot() && previous.id() < held.id();
   }
 
   private @Nullable OnChange onChange(Delivery delivery) {
@@ -141,17 +198,6 @@ public final class Judge {
     return keying.snapshot() || delivery.date() != null
         ? OnChange.REPLACE
         : keying.hasKey() ? OnChange.APPEND : null;
-  }
-
-  /** The live deliveries with the same bytes, apart from the one that would be replaced. */
-  private List<Entry> twins(Delivery delivery, @Nullable Entry replaced) {
-    return requireNonNull(byChecksum.get(delivery.sha256())).stream()
-        .map(draft::entry)
-        .filter(
-            twin ->
-                twin.status() == Status.LIVE
-                    && (replaced == null || twin.slot() != replaced.slot()))
-        .toList();
   }
 
   private void crownNewest(String path) {

@@ -7,18 +7,23 @@ import io.saring.transforms.ledger.Delivery;
 import io.saring.transforms.ledger.Ledger;
 import io.saring.transforms.ledger.Shape;
 import io.saring.transforms.ledger.State;
+import io.saring.transforms.source.files.FileSource;
 import io.saring.transforms.stage.Landing;
 import io.saring.transforms.store.Checksums;
 import io.saring.transforms.store.Lake;
 import io.saring.transforms.store.Staging;
 import io.saring.transforms.store.Store;
+import io.saring.transforms.store.Stored;
 import java.io.Closeable;
 import java.io.IOException;
 import java.time.Clock;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -38,8 +43,12 @@ public final class Table implements Closeable {
     ledger = new Ledger(lake);
   }
 
-  /** Locks the dataset, and finishes whatever an earlier run left undone. */
-  public static Table open(Lake lake, Clock clock) throws IOException {
+  /**
+   * Locks the dataset, and finishes whatever an earlier run left undone.
+   *
+   * @param source where the files that a dead run landed may still be
+   */
+  public static Table open(Lake lake, FileSource source, Clock clock) throws IOException {
     Closeable lock =
         lake.store()
             .tryLock(lake.ledger() + "lock")
@@ -53,7 +62,7 @@ public final class Table implements Closeable {
                             + ". Wait for it to end, then run again."));
     try {
       Table table = new Table(lake, clock, lock);
-      table.recover();
+      table.recover(source);
       return table;
     } catch (IOException | RuntimeException e) {
       lock.close();
@@ -105,7 +114,7 @@ public final class Table implements Closeable {
     Optional<Commit> change = draft.commit(layout, contract, clock.instant());
     if (change.isPresent()) {
       Commit commit = change.get();
-      store.sync(moves(commit).keySet());
+      store.sync(moves(lake, commit).keySet());
       ledger.append(commit);
       apply(commit);
     }
@@ -121,13 +130,25 @@ public final class Table implements Closeable {
   private void apply(Commit commit) throws IOException {
     // Old files go first: a folder reader may briefly miss rows, but never counts them twice.
     store.delete(commit.removed());
-    store.move(moves(commit));
+    store.move(moves(lake, commit));
     for (String raw : commit.landed()) {
       store.makeReadOnly(raw);
     }
   }
 
-  private Map<String, String> moves(Commit commit) {
+  /** For a reader without the lock, which would otherwise take a waiting file for a lost one. */
+  public static void requireFinished(Lake lake, Commit commit) throws IOException {
+    for (String staged : moves(lake, commit).keySet()) {
+      if (lake.store().stat(staged).isPresent()) {
+        throw new IOException(
+            "commit "
+                + commit.number()
+                + " is not finished: its run is still going, or was stopped. Let a run finish it, then try again.");
+      }
+    }
+  }
+
+  private static Map<String, String> moves(Lake lake, Commit commit) {
     Staging staging = new Staging(lake, commit.run());
     Map<String, String> moves = new LinkedHashMap<>();
     Stream.concat(commit.landed().stream(), commit.added().stream().map(DataFile::key))
@@ -135,36 +156,67 @@ public final class Table implements Closeable {
     return moves;
   }
 
-  private void recover() throws IOException {
+  private void recover(FileSource source) throws IOException {
     Optional<Commit> last = state().lastCommit();
     if (last.isPresent()) {
       apply(last.get());
-    } else if (!store.walk(lake.curated(), Integer.MAX_VALUE).isEmpty()) {
-      throw new IOException(
-          store.location(lake.curated())
-              + " has files, but "
-              + store.location(lake.ledger())
-              + " has no commits, so a run would double their rows. Restore the ledger, or move the files away.");
     }
+    refuseStrayFiles();
     for (String run : store.names(lake.staging())) {
-      adopt(new Staging(lake, run));
+      adopt(new Staging(lake, run), source);
     }
   }
 
+  /** By name alone, because a file system may spell a partition's folder in its own way. */
+  private void refuseStrayFiles() throws IOException {
+    Set<String> known =
+        state().files().stream().map(file -> nameOf(file.key())).collect(Collectors.toSet());
+    List<String> stray =
+        store.walk(lake.curated(), Integer.MAX_VALUE).stream()
+            .map(Stored::key)
+            .filter(key -> key.endsWith(".parquet") && !known.contains(nameOf(key)))
+            .sorted()
+            .toList();
+    if (!stray.isEmpty()) {
+      throw new IOException(
+          store.location(stray.get(0))
+              + (stray.size() > 1 ? " and " + (stray.size() - 1) + " more are" : " is")
+              + " not in "
+              + store.location(lake.ledger())
+              + ", so a run would double rows. Restore the newest ledger, or move "
+              + store.location(lake.curated())
+              + " away and rebuild.");
+    }
+  }
+
+  private static String nameOf(String key) {
+    return key.substring(key.lastIndexOf('/') + 1);
+  }
+
   /** Keeps what a dead run had landed, since its source may be gone by now, and drops the rest. */
-  private void adopt(Staging abandoned) throws IOException {
+  private void adopt(Staging abandoned, FileSource source) throws IOException {
     Draft draft = new Draft(abandoned, state());
+    long inTurn = state().nextDelivery();
     for (Landing landing : Landing.in(abandoned)) {
       Delivery delivery = landing.delivery();
-      // The copy was not flushed yet, so after a loss of power its note alone proves nothing.
-      if (delivery != null
-          && delivery.id() >= state().nextDelivery()
-          && store.stat(landing.bytesIn(abandoned)).isPresent()
-          && Checksums.of(store, landing.bytesIn(abandoned), delivery.size() + 1)
-              .equals(delivery.sha256())) {
+      if (delivery != null) {
+        // After a gap it would go before a file that should precede it, so it is fetched again.
+        boolean isNeeded =
+            landing.id() == inTurn
+                || (landing.id() > inTurn && !source.stillHas(landing.path(), landing.stamp()));
+        if (!isNeeded || !isWhole(landing.bytesIn(abandoned), delivery)) {
+          continue;
+        }
         draft.land(landing);
       }
+      inTurn += landing.id() == inTurn ? 1 : 0;
     }
     publish(draft, new Layout(abandoned, state()), null);
+  }
+
+  /** The copy was not flushed yet, so after a loss of power its note alone proves nothing. */
+  private boolean isWhole(String copy, Delivery delivery) throws IOException {
+    return store.stat(copy).isPresent()
+        && Checksums.of(store, copy, delivery.size() + 1).equals(delivery.sha256());
   }
 }

@@ -55,6 +55,22 @@ final class Versions {
     return previous;
   }
 
+  /** The live delivery that starts with a published one's bytes, which may be that one. */
+  @Nullable Entry liveContinuationOf(Entry published) throws IOException {
+    Entry last = published;
+    for (Entry version : of(published.delivery().path())) {
+      if (version.id() > last.id()
+          && version.status().isPublished()
+          && version.slot() == last.slot()) {
+        if (!relation(version.id(), last).continues()) {
+          return null;
+        }
+        last = version;
+      }
+    }
+    return last;
+  }
+
   Relation relation(long id, Entry earlier) throws IOException {
     Entry entry = draft.entry(id);
     Relation relation = entry.relations().get(earlier.id());

@@ -16,6 +16,7 @@ import io.saring.transforms.store.Staging;
 import io.saring.transforms.store.Zone;
 import io.saring.transforms.table.Draft;
 import io.saring.transforms.table.ShapeChange;
+import io.saring.transforms.table.Table;
 import java.io.IOException;
 import java.time.Clock;
 import java.time.Instant;
@@ -39,6 +40,9 @@ public record Plan(
       throws IOException {
     Instant started = clock.instant();
     State state = new Ledger(pipeline.lake()).state();
+    if (state.lastCommit().isPresent()) {
+      Table.requireFinished(pipeline.lake(), state.lastCommit().get());
+    }
     Remarks remarks =
         new Remarks(
             ShapeChange.between(

@@ -1,5 +1,7 @@
 package io.saring.transforms.source.files;
 
+import static java.util.Objects.requireNonNull;
+
 import io.saring.schemas.UsageException;
 import io.saring.transforms.ledger.Entry;
 import io.saring.transforms.ledger.State;
@@ -19,7 +21,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -35,7 +37,12 @@ public record FileSource(
   /** The files to fetch, in order of date and then name, and those that must wait. */
   public record Plan(int matched, List<Fetch> fetches, List<Notice> notices) {}
 
-  private record Found(Stored file, @Nullable LocalDate date) {}
+  /**
+   * A file to fetch.
+   *
+   * @param isRedated whether the glob now gives it another date than it was published with
+   */
+  private record Found(Stored file, @Nullable LocalDate date, boolean isRedated) {}
 
   public Plan plan(Lake lake, State state, Instant now) throws IOException {
     Map<String, Stored> listed = list();
@@ -44,6 +51,10 @@ public record FileSource(
     RawNames names = new RawNames(lake, state);
     List<Found> found = new ArrayList<>();
     List<Notice> notices = new ArrayList<>();
+    Map<String, Entry> newest = new HashMap<>();
+    state.entries().values().stream()
+        .filter(entry -> entry.status() != Status.SUPERSEDED && entry.status() != Status.REVERTED)
+        .forEach(entry -> newest.put(entry.delivery().path(), entry));
     int matched = 0;
     for (Stored file : listed.values()) {
       String path = prefix + file.key();
@@ -52,33 +63,49 @@ public record FileSource(
       boolean isOurs =
           location.startsWith(lakeRoot)
               && (!readsTheLake
+                  || lake.isDerived(location.substring(lakeRoot.length()))
                   || names.isCopyOfAnother(location.substring(lakeRoot.length()), path));
       if (isOurs || !glob.matches(file.key()) || readiness.isMarker(file.key())) {
         continue;
       }
       matched++;
-      if (state.hasSeen(path, file.stamp())) {
-        continue;
-      }
-      String awaited = readiness.awaited(file, listed, now);
-      if (awaited != null) {
-        notices.add(new Notice(path, Notice.Level.WAITING, awaited));
-        continue;
-      }
+      LocalDate date;
       try {
-        found.add(new Found(file, glob.date(file.key())));
+        date = glob.date(file.key());
       } catch (DateTimeException e) {
         notices.add(
             new Notice(
                 path,
                 Notice.Level.REFUSED,
                 "the date in its name is not on the calendar. Rename the file."));
+        continue;
+      }
+      Entry last = newest.get(path);
+      boolean isRedated =
+          date != null
+              && last != null
+              && last.status().isPublished()
+              && !date.equals(last.delivery().date());
+      if (state.hasSeen(path, file.stamp()) && !isRedated) {
+        continue;
+      }
+      String awaited = readiness.awaited(file, listed, now);
+      if (awaited != null) {
+        notices.add(new Notice(path, Notice.Level.WAITING, awaited));
+      } else {
+        found.add(new Found(file, date, isRedated));
       }
     }
     found.sort(
         Comparator.comparing(
             Found::date, Comparator.nullsFirst(Comparator.<LocalDate>naturalOrder())));
-    return new Plan(matched, fetches(found, lake, state, names, now), notices);
+    return new Plan(matched, fetches(found, lake, state, newest, names, now), notices);
+  }
+
+  /** Whether a run would find this file again as it was. */
+  public boolean stillHas(String path, String stamp) throws IOException {
+    String key = path.startsWith(prefix) ? path.substring(prefix.length()) : "";
+    return glob.matches(key) && folder.stat(key).map(Stored::stamp).equals(Optional.of(stamp));
   }
 
   private Map<String, Stored> list() throws IOException {
@@ -103,15 +130,17 @@ public record FileSource(
   }
 
   private List<Fetch> fetches(
-      List<Found> found, Lake lake, State state, RawNames names, Instant now) throws IOException {
-    Map<String, String> newest = new HashMap<>();
-    Map<String, String> live = new HashMap<>();
+      List<Found> found,
+      Lake lake,
+      State state,
+      Map<String, Entry> newest,
+      RawNames names,
+      Instant now)
+      throws IOException {
+    Map<String, Entry> live = new HashMap<>();
     for (Entry entry : state.entries().values()) {
-      if (entry.status() != Status.SUPERSEDED) {
-        newest.put(entry.delivery().path(), entry.delivery().sha256());
-      }
       if (entry.status() == Status.LIVE) {
-        live.put(entry.delivery().path(), entry.delivery().sha256());
+        live.put(entry.delivery().path(), entry);
       } else if (entry.status() == Status.LANDED) {
         // It may be about to replace the live version, whose bytes would then be news again.
         live.remove(entry.delivery().path());
@@ -133,7 +162,10 @@ public record FileSource(
               ? lake.raw() + location.substring(rawRoot.length())
               : names.reserve(dayFolder, path, id);
       List<String> known =
-          Stream.of(newest.get(path), live.get(path)).filter(Objects::nonNull).toList();
+          Stream.of(newest.get(path), live.get(path))
+              .filter(entry -> entry != null && !each.isRedated())
+              .map(entry -> requireNonNull(entry).delivery().sha256())
+              .toList();
       fetches.add(new Fetch(id, folder, each.file(), path, each.date(), raw, inPlace, known, now));
     }
     return fetches;
