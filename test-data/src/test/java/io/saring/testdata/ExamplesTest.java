@@ -6,6 +6,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.Statement;
 import java.util.Random;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
@@ -39,6 +43,19 @@ class ExamplesTest {
     assertThat(example.saring("rebuild", "--runner=FlinkRunner"))
         .doesNotContain("WARN", "nothing new");
     example.assertAsExpected();
+  }
+
+  @Test
+  void theDailyOrdersReachTheirSummary() throws Exception {
+    Example.copy("pesanan-harian", folder).saring("run");
+    try (Connection warehouse =
+            DriverManager.getConnection("jdbc:sqlite:" + folder.resolve("warehouse.db"));
+        Statement statement = warehouse.createStatement();
+        ResultSet days =
+            statement.executeQuery(
+                "SELECT group_concat(tanggal || '|' || jumlah_pesanan || '|' || total_pendapatan, '; ' ORDER BY tanggal) FROM ringkasan_harian")) {
+      assertThat(days.getString(1)).isEqualTo("2026-04-06|2|425000.75; 2026-04-07|2|191500.1");
+    }
   }
 
   @Test

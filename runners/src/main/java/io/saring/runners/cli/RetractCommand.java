@@ -4,16 +4,9 @@ import io.saring.pipeline.run.Launcher;
 import io.saring.pipeline.run.Summary;
 import java.io.IOException;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Parameters;
 
 @Command(name = "retract", description = "Withdraw a live or held delivery. Its bytes stay in raw.")
-final class RetractCommand extends WritingCommand {
-  @Parameters(
-      index = "1",
-      paramLabel = "DELIVERY",
-      description = "Its number, source path or raw file.")
-  String delivery = "";
-
+final class RetractCommand extends DeliveryCommand {
   @Override
   Summary launch(Launcher launcher) throws IOException {
     return launcher.retract(delivery);

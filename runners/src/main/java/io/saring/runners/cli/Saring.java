@@ -19,14 +19,14 @@ import picocli.CommandLine.ScopeType;
         "Keeps every byte in raw, checks each row against a contract, and writes Parquet.",
     synopsisSubcommandLabel = "COMMAND",
     subcommands = {
-      RunCommand.class,
-      RebuildCommand.class,
       InitCommand.class,
+      RunCommand.class,
       PlanCommand.class,
-      CompactCommand.class,
+      RebuildCommand.class,
       AcceptCommand.class,
-      ExportCommand.class,
-      RetractCommand.class
+      RetractCommand.class,
+      CompactCommand.class,
+      ExportCommand.class
     },
     exitCodeListHeading = "%nExit codes:%n",
     exitCodeList = {
@@ -48,7 +48,9 @@ public final class Saring {
     System.setProperty(
         "org.slf4j.simpleLogger.defaultLogLevel",
         List.of(arguments).contains("--verbose") ? "info" : "off");
-    BeamOptions.warmUp();
+    if (arguments.length > 0 && List.of("run", "rebuild").contains(arguments[0])) {
+      BeamOptions.warmUp();
+    }
     System.exit(
         execute(
             arguments,

@@ -2,10 +2,10 @@ package io.saring.schemas.expr;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
+import io.saring.schemas.text.JsonText;
 import io.saring.schemas.text.Unfit;
 import io.saring.schemas.text.ValueText;
 import io.saring.schemas.type.Type;
@@ -21,8 +21,6 @@ import org.jspecify.annotations.Nullable;
 final class JsonPath {
   private static final Pattern STEP =
       Pattern.compile("\\.\"([^\"]*)\"|\\.([^.\\[\"*]+)|\\[(\\d{1,9})]");
-  private static final JsonFactory JSON =
-      JsonFactory.builder().disable(JsonFactory.Feature.CANONICALIZE_FIELD_NAMES).build();
 
   /** A member's name, or else an element's index. */
   private record Step(@Nullable String name, int index) {}
@@ -56,7 +54,7 @@ final class JsonPath {
   }
 
   private @Nullable String extract(String document) throws Unfit {
-    try (JsonParser json = JSON.createParser(document)) {
+    try (JsonParser json = JsonText.FACTORY.createParser(document)) {
       if (json.nextToken() != null) {
         String found = follow(json) ? text(json) : null;
         // The rest is read too, so that broken JSON fails wherever the path points.
@@ -106,7 +104,7 @@ final class JsonPath {
       return json.hasToken(JsonToken.VALUE_NULL) ? null : json.getText();
     }
     StringWriter text = new StringWriter();
-    try (JsonGenerator out = JSON.createGenerator(text)) {
+    try (JsonGenerator out = JsonText.FACTORY.createGenerator(text)) {
       do {
         if (json.currentToken().isNumeric()) {
           out.writeNumber(json.getText());

@@ -2,9 +2,7 @@ package io.saring.schemas.text;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.StreamReadConstraints;
 import io.saring.schemas.block.BytesBuilder;
 import io.saring.schemas.block.VectorBuilder;
 import java.io.IOException;
@@ -37,7 +35,8 @@ enum PlainParser implements TextParser {
   JSON {
     @Override
     public @Nullable String parse(byte[] text, int from, int to, VectorBuilder out) {
-      try (JsonParser json = FACTORY.createParser(new String(text, from, to - from, UTF_8))) {
+      try (JsonParser json =
+          JsonText.FACTORY.createParser(new String(text, from, to - from, UTF_8))) {
         boolean hasValue = json.nextToken() != null;
         json.skipChildren();
         return hasValue && json.nextToken() == null
@@ -48,11 +47,4 @@ enum PlainParser implements TextParser {
       }
     }
   };
-
-  private static final JsonFactory FACTORY =
-      JsonFactory.builder()
-          .disable(JsonFactory.Feature.CANONICALIZE_FIELD_NAMES)
-          .streamReadConstraints(
-              StreamReadConstraints.builder().maxNumberLength(Integer.MAX_VALUE).build())
-          .build();
 }

@@ -2,14 +2,13 @@ package io.saring.transforms.format.typed;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
-import com.fasterxml.jackson.core.StreamReadConstraints;
 import io.saring.schemas.block.BytesBuilder;
 import io.saring.schemas.block.ListBuilder;
 import io.saring.schemas.block.StructBuilder;
 import io.saring.schemas.block.VectorBuilder;
+import io.saring.schemas.text.JsonText;
 import io.saring.schemas.text.Spelling;
 import io.saring.schemas.text.TextParser;
 import io.saring.schemas.text.ValueText;
@@ -26,12 +25,6 @@ final class JsonValues {
   static final Type ARRAY = Type.list(Type.JSON);
 
   private static final String HALF_A_PAIR = "has half of a surrogate pair, which is no character";
-  private static final JsonFactory FACTORY =
-      JsonFactory.builder()
-          .disable(JsonFactory.Feature.CANONICALIZE_FIELD_NAMES)
-          .streamReadConstraints(
-              StreamReadConstraints.builder().maxNumberLength(Integer.MAX_VALUE).build())
-          .build();
 
   /** Reads from a parser that stands on the first token of the text, which is not null. */
   private interface Reader {
@@ -70,7 +63,7 @@ final class JsonValues {
       String text = new String(bytes, from, to - from, UTF_8);
       int size = out.size();
       String problem = null;
-      try (JsonParser json = FACTORY.createParser(text)) {
+      try (JsonParser json = JsonText.FACTORY.createParser(text)) {
         JsonToken first = json.nextToken();
         if (first == null || first == JsonToken.VALUE_NULL) {
           out.addNull();
