@@ -40,7 +40,7 @@ class ParquetInputTest {
     deliver("SELECT i AS \"ID\", i * 0.5 AS total, ['n' || i] AS notes FROM range(20000) t(i)");
     project.run();
 
-    assertThat(project.files("curated")).hasSizeGreaterThan(3);
+    assertThat(project.slicesOfLastCommand()).isGreaterThan(4);
     assertThat(project.curated("count(*), count(DISTINCT id), bool_and(total * 2 = id)"))
         .isEqualTo("19997|19997|true");
     assertThat(project.quarantine("line, rule, record"))
@@ -53,7 +53,7 @@ class ParquetInputTest {
 
   @Test
   void aSpanCanStartAgainInsideARowGroup() throws Exception {
-    deliver("SELECT i AS id, 1 AS total FROM range(70000) t(i)", 100_000);
+    deliver("SELECT i AS id, 1 AS total FROM range(600000) t(i)", 1_000_000);
     PipelineFile pipeline = new Project(home, PIPELINE).pipeline();
     ParquetFormat format = new ParquetFormat(pipeline.contract(), pipeline.options());
     Span rest;
@@ -66,7 +66,7 @@ class ParquetInputTest {
       Records records = reader.next();
       assertThat(records.line(0)).isEqualTo(done + 1);
       assertThat(records.text(0)).isEqualTo("{\"id\":" + done + ",\"total\":1}");
-      assertThat(records.parsed().block().size()).isEqualTo(70000 - done);
+      assertThat(records.parsed().block().size()).isEqualTo(600_000 - done);
     }
   }
 
