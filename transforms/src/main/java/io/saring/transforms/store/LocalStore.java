@@ -162,9 +162,7 @@ public record LocalStore(String root) implements Store {
 
   @Override
   public void delete(Collection<String> keys) throws IOException {
-    for (String key : keys) {
-      Files.deleteIfExists(path(key));
-    }
+    Parallel.map(List.copyOf(keys), key -> Files.deleteIfExists(path(key)));
     for (Path folder : foldersOf(keys)) {
       // Zones and their datasets stay: they may be links or mounts.
       if (Path.of(root).relativize(folder).getNameCount() > 2
