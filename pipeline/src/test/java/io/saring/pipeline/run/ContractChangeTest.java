@@ -8,6 +8,7 @@ import io.saring.pipeline.Project;
 import io.saring.schemas.UsageException;
 import io.saring.transforms.table.ShapeChange;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
@@ -76,12 +77,44 @@ class ContractChangeTest {
     nested.run();
     nested
         .define(
-            head + "j: {type: json, optional: true}, s: \"struct<j: json, n: long, m: date>\"}}")
+            head
+                + "j: {type: json, optional: true}, s: \"struct<j: json, n: long, m: map<date>>\"}}")
         .write("in/b.jsonl", "{\"id\":2,\"s\":{\"j\":\"x\"}}\n")
         .run();
     nested.launcher().compact();
     assertThat(nested.curated("id, j, s.j, s.n, s.m"))
         .isEqualTo("1|\"a\"|[1]|2|NULL; 2|NULL|\"x\"|NULL|NULL");
+  }
+
+  @Test
+  void aRequiredMemberFromAnAvroSchemaIsPartOfTheStructure() throws IOException {
+    Project nested =
+        new Project(home.resolve("nested"), "source: {files: in/*}\ncontract: {from: s.avsc}")
+            .write(
+                "s.avsc",
+                """
+            {"type": "record", "name": "R", "fields": [{"name": "s", "type":
+              {"type": "record", "name": "S", "fields": [{"name": "n", "type": "int", "doc": "A count"}]}}]}""")
+            .write("in/a.jsonl", "{\"s\":{\"n\":1}}\n{\"s\":{}}\n");
+    nested.run();
+    assertThat(nested.curated("s.n")).isEqualTo("1");
+    assertThat(nested.run().contractChanges()).isEmpty();
+
+    String required = Files.readString(nested.home.resolve("s.avsc"));
+    assertThat(
+            nested
+                .write("s.avsc", required.replace("\"int\"", "[\"null\", \"int\"]"))
+                .run()
+                .contractChanges())
+        .hasSize(1);
+    assertThat(
+            Project.query(
+                "SELECT DISTINCT repetition_type FROM parquet_schema('"
+                    + nested.home
+                    + "/lake/curated/t/*') WHERE name = 'n'"))
+        .isEqualTo("OPTIONAL");
+    assertThatThrownBy(nested.write("s.avsc", required)::run)
+        .hasMessageContaining("column s is narrowed");
   }
 
   @Test

@@ -56,7 +56,7 @@ final class Arranger {
       if (!layout.removed().isEmpty() || !old.equals(Shape.of(contract))) {
         layout.resetAt(layout.commit());
       }
-    } else if (!old.fields().equals(Shape.of(contract).fields())) {
+    } else if (!old.isStoredAs(Shape.of(contract))) {
       Reshaping.apply(layout, contract);
       layout.resetAt(layout.commit());
     }

@@ -77,11 +77,26 @@ public record ShapeChange(String what, Needs needs, boolean breaksConsumers) {
           breaking("column " + old.name() + " is dropped or renamed", member.deprecated(), today));
     }
     Field now = column.field();
-    if (old.type().equals(now.type()) && old.nullable() == now.nullable()) {
+    Shape.Member wanted = Shape.Member.of(column);
+    if (member.isStoredAs(wanted)) {
       return Optional.empty();
     }
-    String how = " from " + describe(old) + " to " + describe(now);
-    if (!Widening.holds(old.type(), now.type()) || (old.nullable() && !now.nullable())) {
+    String how =
+        describe(old).equals(describe(now))
+            ? " in which members are required"
+            : " from " + describe(old) + " to " + describe(now);
+    // Within a member that is itself new, the old rows have nothing that could be missing.
+    List<String> newlyRequired =
+        wanted.requiredInside().stream()
+            .filter(path -> !member.requiredInside().contains(path))
+            .filter(
+                path ->
+                    !path.contains(".")
+                        || member.inside().contains(path.substring(0, path.lastIndexOf('.'))))
+            .toList();
+    if (!Widening.holds(old.type(), now.type())
+        || (old.nullable() && !now.nullable())
+        || newlyRequired.stream().anyMatch(member.inside()::contains)) {
       return Optional.of(
           breaking(
               "column " + old.name() + " is narrowed or retyped" + how,
@@ -93,7 +108,7 @@ public record ShapeChange(String what, Needs needs, boolean breaksConsumers) {
     return Optional.of(
         new ShapeChange(
             "column " + old.name() + " is widened" + how,
-            movesKeys ? Needs.REBUILD : Needs.RUN,
+            movesKeys || !newlyRequired.isEmpty() ? Needs.REBUILD : Needs.RUN,
             false));
   }
 
