@@ -1,5 +1,6 @@
 package io.saring.transforms.ledger;
 
+import com.fasterxml.jackson.core.JsonProcessingException;
 import com.google.common.base.Strings;
 import io.saring.transforms.store.Lake;
 import io.saring.transforms.store.Store;
@@ -24,7 +25,7 @@ public final class Ledger {
     store = lake.store();
     commits = lake.ledger();
     snapshots = commits + "snapshots/";
-    long newest = newest(commits);
+    long newest = numbers(commits).max().orElse(0);
     // The last commit is always read itself, because it may still have to be carried out.
     long snapshot = numbers(snapshots).filter(number -> number < newest).max().orElse(0);
     if (snapshot > 0) {
@@ -74,10 +75,6 @@ public final class Ledger {
     store.append(commits + "run-log.jsonl", Json.bytes(line));
   }
 
-  private long newest(String folder) throws IOException {
-    return numbers(folder).max().orElse(0);
-  }
-
   private LongStream numbers(String folder) throws IOException {
     return store.names(folder).stream()
         .filter(NUMBERED.asMatchPredicate())
@@ -98,7 +95,19 @@ public final class Ledger {
           store.location(key)
               + " is damaged: it does not match its checksum. Restore it from a backup.");
     }
-    int format = Json.parse(sealed, Versioned.class).format();
+    Commit commit;
+    try {
+      commit = Json.parse(sealed, Commit.class);
+    } catch (JsonProcessingException e) {
+      // Another format need not fit these records at all.
+      requireFormat(key, Json.parse(sealed, Versioned.class).format());
+      throw e;
+    }
+    requireFormat(key, commit.format());
+    return commit;
+  }
+
+  private void requireFormat(String key, int format) throws IOException {
     if (format != Commit.FORMAT) {
       throw new IOException(
           store.location(key)
@@ -108,7 +117,6 @@ public final class Ledger {
               + Commit.FORMAT
               + ". Upgrade Saring.");
     }
-    return Json.parse(sealed, Commit.class);
   }
 
   private record Versioned(int format) {}
